@@ -1,0 +1,1 @@
+"""Topics learned from a wiki's category graph."""

@@ -1,0 +1,1 @@
+"""The ensemble: its members, their blend, the stacker and evaluation."""

@@ -1,0 +1,1 @@
+"""The textkin command: parse, call the library, show."""

@@ -1,0 +1,1 @@
+"""Compressed sizes, the distance built on them, and classifiers that use either."""

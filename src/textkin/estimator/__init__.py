@@ -1,0 +1,1 @@
+"""What all classifiers share: input checks, label encoding and saving."""

@@ -1,0 +1,1 @@
+"""Users' files in and out, and the container that saved models live in."""

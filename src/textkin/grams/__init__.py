@@ -1,0 +1,1 @@
+"""Counting grams, and naive Bayes over them."""

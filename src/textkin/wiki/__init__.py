@@ -1,0 +1,1 @@
+"""Knowledge sources on disk: articles, their categories and language links."""
