@@ -20,7 +20,7 @@ LABEL_NAMES = frozenset(
 
 NUMBER = re.compile(r"\s*[-+]?(\d+([.,]\d+)*\.?|\.\d+)([eE][-+]?\d+)?%?\s*")
 _DATE = re.compile(r"\d{1,4}([-/.])\d\d?\1\d{1,4}[\dtzapm:.+\- ]*")
-_CODE = re.compile(r"[^\s\d]*\d\S*")
+_CODE = re.compile(r"(?=\D*\d)[!-~]+")
 _ID_NAME = re.compile(r"(.* )?(id|uuid)|index|idx|no|nr|key|row|unnamed 0")
 # Thai, Lao, Burmese, Khmer, Japanese and Chinese put no spaces between words, which are about two characters long.
 _UNSPACED = "\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3040-\u9fff"

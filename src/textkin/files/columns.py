@@ -8,6 +8,7 @@ from textkin.files.layout import Layout
 from textkin.files.records import Records
 
 _PROSE_WORDS = 4
+_FEW_ROWS = 200
 _NAMES_SHOWN = 20
 
 
@@ -45,6 +46,7 @@ class _Columns:
         self._keys = [name_key(name) for name in self._names]
         self._all = range(len(self._names))
         self._profiles = [Profile(records.sample, column) for column in self._all]
+        self._fullest = max(len(profile.values) for profile in self._profiles)
 
     def matching(self, name: str) -> list[int]:
         exact = [column for column in self._all if self._names[column] == name]
@@ -74,16 +76,21 @@ class _Columns:
     def guess_texts(self, labels: Sequence[int]) -> list[int]:
         free = [column for column in self._all if column not in labels and self._keys[column] not in LABEL_NAMES]
         named = [column for column in free if self._keys[column] in TEXT_NAMES]
-        varied = [column for column in free if self._holds_words(column) and not self._profiles[column].repeats]
+        varied = {column for column in free if self._holds_words(column) and not self._profiles[column].repeats}
         if main := [column for column in named if self._keys[column] == "text"]:
             return sorted(main + [column for column in varied if self._keys[column] in TITLE_NAMES])
-        if prose := [column for column in varied if column in named or self._profiles[column].words >= _PROSE_WORDS]:
+        wordy = {column for column in free if self._profiles[column].words >= _PROSE_WORDS}
+        # A text column shows two of three signs: its name, values that differ, and many words.
+        if prose := [column for column in free if (column in named) + (column in varied) + (column in wordy) >= 2]:
             return prose
-        if len(free) == 1 and (len(self._names) == 1 or named):
+        if len(self._names) == len(free) == 1 and not is_id_name(self._names[0]):
             return free
-        candidates = named or varied or [column for column in free if self._holds_words(column)]
-        longest = max((self._profiles[column].length for column in candidates), default=0)
-        candidates = [column for column in candidates if 1.5 * self._profiles[column].length >= longest]
+        sizes = {
+            column: self._profiles[column].length * (3 if column in varied else 1)
+            for column in named or filter(self._holds_words, free)
+        }
+        largest = max(sizes.values(), default=0)
+        candidates = [column for column, size in sizes.items() if 1.5 * size >= largest]
         if len(candidates) != 1:
             raise self.undecided("text", candidates)
         return candidates
@@ -97,7 +104,7 @@ class _Columns:
         free = [column for column in free if not self._is_stray(column)] or free
         repeating = [column for column in free if self._profiles[column].repeats]
         # With one example a class nothing repeats, but then a label is what the remaining column must be.
-        return repeating or (free if required else [])
+        return repeating or (free if required and self._fullest <= _FEW_ROWS else [])
 
     def undecided(self, role: str, candidates: Sequence[int]) -> TextkinError:
         name = self._records.source.name
@@ -127,4 +134,4 @@ class _Columns:
         """A column with no name and few values is a by-product of some rows, not a part of the table."""
         header = self._records.header
         nameless = header is None or not header[column].strip()
-        return nameless and 4 * len(self._profiles[column].values) < max(len(each.values) for each in self._profiles)
+        return nameless and 4 * len(self._profiles[column].values) < self._fullest

@@ -25,6 +25,7 @@ class DelimitedRecords(Records):
         self._dialect = dialect
         self._glue = dialect.separator + " " * dialect.spaced
         self._spill: tuple[int, ...] = ()
+        self._leading_labels: set[str] = set()
         self.format = "tsv" if dialect.separator == "\t" else "csv"
         if dialect.separator in ";|":
             self.separator = dialect.separator
@@ -45,6 +46,8 @@ class DelimitedRecords(Records):
     def rows(self, text_columns: Sequence[int], label_column: int | None) -> Iterator[Row]:
         """Read every row. Blank lines are no rows, nor are the empty rows that spreadsheets leave below a table."""
         self._spill = self._spill_columns(text_columns, label_column)
+        if label_column == 0:
+            self._leading_labels = {row[0] for row in self.sample if len(row) > 1}
         return self._rows(text_columns)
 
     def texts(self, rows: Sequence[Row], column: int) -> list[str]:
@@ -105,6 +108,9 @@ class DelimitedRecords(Records):
             text = slice(text_columns[0], text_columns[0] + extra + 1)
             cells[text] = [self._glue.join(cells[text])]
             tally("with too many cells, read as an unquoted separator in the text", place)
+        elif len(cells) == 1 and self._leading_labels and cells[0] not in self._leading_labels:
+            cells = [""] * text_columns[0] + cells  # a stray line must not become a class
+            tally("with no separator, read as text without a label", place)
         elif extra < 0 and width > 1:
             tally("with too few cells, filled with empty ones", place)
         return cells + [""] * (width - len(cells))

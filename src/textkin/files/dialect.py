@@ -94,8 +94,8 @@ class _Trial:
             return self.split > 0.5 and self.structural > 0.5
         regular = len(self.rows) > 1 and self.even >= 0.9
         if self.named:
-            return regular or (self.split > 0.5 and self.structural > 0.5)
-        if len(self.rows) < 2 or self.structural < 0.9:
+            return regular or min(self.split, self.structural) >= 0.5
+        if len(self.rows) < 2 or min(self.split, self.structural) < 0.9:
             return False
         columns = [Profile(self.rows, column) for column in range(usual_width(self.rows))]
         keyed = any(column.numeric or column.serial or (column.repeats and column.words < 5) for column in columns)
@@ -139,5 +139,5 @@ def _count_rows(dialect: Dialect, lines: Sequence[str]) -> int | None:
         for _ in dialect.reader(lines):
             count += 1
     except csv.Error as error:
-        return count if "end of data" in str(error) else None
+        return count + 1 if "end of data" in str(error) else None
     return count

@@ -20,7 +20,7 @@ def open_records(source: Source, expected: Set[str], header: bool | None, must_s
     lines = [line for line in source.head_lines[:20] if line.strip()]
     if 2 * sum(1 for line in lines if _FASTTEXT_LINE.search(line)) > len(lines):
         raise unsupported(source.name, "in fastText's __label__ format")
-    dialect = find_dialect(source, expected, must_split)
+    dialect = find_dialect(source, set() if header is False else expected, must_split)
     if dialect is None and not header:
         return PlainRecords(source)
     return DelimitedRecords(source, dialect or Dialect(NO_SEPARATOR), expected, header)

@@ -11,6 +11,7 @@ from textkin.files.source import Source
 Rows = Sequence[Sequence[str]]
 
 _TITLE_ROWS = 20
+_NAMES_READ = 1000
 _CERTAIN = 2  # the score of a row that can only be a header
 
 
@@ -24,7 +25,7 @@ class Start(NamedTuple):
 def named_row(rows: Rows, expected: Set[str]) -> int | None:
     """Return the index of an early row that is beyond doubt a header. `expected` holds keys of likely names."""
     scores = [
-        _name_score(row, rows[index + 1 :], expected) if index == 0 or _interrupts(row, rows) else 0
+        _name_score(row, rows[index + 1 :], expected) if index == 0 or _interrupts(index, rows) else 0
         for index, row in enumerate(rows[:_TITLE_ROWS])
     ]
     return scores.index(max(scores)) if max(scores, default=0) >= _CERTAIN else None
@@ -35,12 +36,14 @@ def find_start(source: Source, rows: Rows, expected: Set[str], header: bool | No
     if header is False:
         return Start(0, False)
     start = named_row(rows, expected)
+    if start is not None and len(rows[start]) == 1 and header is None and source.suffix not in ("csv", "tsv"):
+        source.notices.add(_took_as_names(rows[start]))  # it may be the first of some plain lines
     if start is None:
         start = _below_titles(rows)
         if header is None:
             header = _guess_header(source, rows[start], rows[start + 1 :], expected)
             source.notices.add(
-                f"Took {_excerpt(rows[start])} as column names. If that row is data, use --no-header."
+                _took_as_names(rows[start])
                 if header
                 else "Found no header, so the first row is data. If it names the columns, use --header."
             )
@@ -66,6 +69,10 @@ def _excerpt(row: Sequence[str]) -> str:
     return f'"{words[:60]}{"..." * (len(words) > 60)}"'
 
 
+def _took_as_names(row: Sequence[str]) -> str:
+    return f"Took {_excerpt(row)} as the header. If that row is data, use --no-header."
+
+
 def _below_titles(rows: Rows) -> int:
     """Titles fill fewer cells than the table's rows do: just one, unless a gap sets them apart."""
     filled = [_filled(row) for row in rows[:_TITLE_ROWS]]
@@ -78,17 +85,19 @@ def _below_titles(rows: Rows) -> int:
 def _name_score(row: Sequence[str], below: Rows, expected: Set[str]) -> int:
     """Count the familiar names in a row. A word that recurs in its column, as the label "question" may, is data."""
     score = 0
-    for column, key in enumerate(map(name_key, row)):
+    for column, key in enumerate(map(name_key, row[:_NAMES_READ])):
         weight = _CERTAIN if key in expected else int(key in TEXT_NAMES or key in LABEL_NAMES or is_id_name(key))
         if weight and not any(row[column] in other[column : column + 1] and other != row for other in below):
             score += weight
     return score
 
 
-def _interrupts(row: Sequence[str], rows: Rows) -> bool:
+def _interrupts(index: int, rows: Rows) -> bool:
     """A header below titles shares no value with other rows, unlike the data row whose text is the word "text"."""
+    row = rows[index]
+    set_apart = _filled(row) > 1 or (len(row) == 1 and not _filled(rows[index - 1]) and usual_width(rows) == 1)
     others = (pair for other in rows if other != row for pair in zip(row, other, strict=False))
-    return _filled(row) > 1 and not any(cell and cell == other for cell, other in others)
+    return set_apart and not any(cell and cell == other for cell, other in others)
 
 
 def _looks_like_name(cell: str) -> bool:

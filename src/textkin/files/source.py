@@ -80,7 +80,7 @@ class Source:
         if not self.head:
             raise TextkinError(f"{self.name} is empty. Give a file with one text a row.")
         self.head_lines = list(islice(io.StringIO(self.head, newline=""), _HEAD_LINES.stop))
-        if size >= _HEAD_CHARACTERS and len(self.head_lines) > 1:
+        if size >= _HEAD_CHARACTERS and len(self.head_lines) > 1 and not self.head_lines[-1].endswith("\n"):
             self.head_lines.pop()  # it may stop short
 
     def blocks(self) -> Iterator[str]:
