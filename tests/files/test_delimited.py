@@ -181,3 +181,13 @@ CELLS = st.text(st.sampled_from("ab é,;|\t\"'\\\r\n"), max_size=12)
 def test_what_the_csv_module_writes_is_read_back(read, rows, delimiter):
     result = read(written([("text", "label"), *rows], delimiter=delimiter), "data.csv")
     assert list(map(tuple, result.rows)) == rows
+
+
+def test_tab_separated_text_with_bare_quote_marks_keeps_them_all(read):
+    assert read('a\t"Hello there"\nb\tShe said "no" twice\n').texts == ['"Hello there"', 'She said "no" twice']
+
+
+def test_an_unfamiliar_header_above_many_labels(read):
+    rows = [(f"a question about matter {letter}", f"matter_{letter}") for letter in "abcdefghij"]
+    result = read(written([("Was fehlt", "Art der Frage"), *rows]), labels="required")
+    assert (result.table.text_columns, result.table.label_column) == (["Was fehlt"], "Art der Frage")

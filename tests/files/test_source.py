@@ -18,6 +18,7 @@ ASCII_LINES = "nothing but plain letters here\n" * 20_000
     ("text", "encoding"),
     [
         *((FRENCH, name) for name in ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252"]),
+        ("Die Tür ist schön, aber für größere Räume wäre sie zu klein", "mac-roman"),
         ("Посылка пришла вовремя, и всё работает хорошо", "cp1251"),
         ("这个包裹很快就到了，质量也非常好", "gbk"),
         ("荷物はすぐに届きました。とても満足しています", "cp932"),

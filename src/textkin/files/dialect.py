@@ -91,15 +91,23 @@ class _Trial:
         if must_split or (declared and self.named):
             return self.named or self.split >= 0.5
         if declared:
-            return self.split > 0.5 and self.structural > 0.5
+            return min(self.split, self.structural) > 0.5 and (self.even > 0.5 or self._has_key_column())
         regular = len(self.rows) > 1 and self.even >= 0.9
         if self.named:
             return regular or min(self.split, self.structural) >= 0.5
         if len(self.rows) < 2 or min(self.split, self.structural) < 0.9:
             return False
-        columns = [Profile(self.rows, column) for column in range(usual_width(self.rows))]
-        keyed = any(column.numeric or column.serial or (column.repeats and column.words < 5) for column in columns)
-        return keyed or (regular and self.dialect.separator == "\t")
+        return (regular and self.dialect.separator == "\t") or self._has_key_column()
+
+    def _has_key_column(self) -> bool:
+        """Pieces of sentences do not line up as ids, numbers or labels."""
+        return any(
+            column.numeric
+            or column.serial
+            or (column.repeats and column.words < 5)
+            or (column.words == 1 and len(column.values) >= 5)
+            for column in (Profile(self.rows, index) for index in range(usual_width(self.rows)))
+        )
 
 
 def _lenient_rows(dialect: Dialect, lines: Sequence[str]) -> Iterator[list[str]]:
@@ -122,7 +130,9 @@ def _with_quoting(separator: str, lines: Sequence[str]) -> Dialect:
         # Many programs write tab-separated text with no quoting at all, so a text may begin with a quote mark.
         unquoted = replace(standard, quote=None)
         rows = list(_lenient_rows(unquoted, lines))
-        if len(set(map(len, rows))) == 1 and _count_rows(standard, lines) != _count_rows(unquoted, lines):
+        bare_quotes = any('"' in cell and '"' not in (cell[0], cell[-1]) for row in rows for cell in row)
+        contradicted = bare_quotes or _count_rows(standard, lines) != _count_rows(unquoted, lines)
+        if contradicted and len(set(map(len, rows))) == 1:
             return unquoted
     others = []
     if '\\"' in text and _count_rows(standard, lines) is None:

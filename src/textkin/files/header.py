@@ -12,6 +12,7 @@ Rows = Sequence[Sequence[str]]
 
 _TITLE_ROWS = 20
 _NAMES_READ = 1000
+_ENOUGH_TO_COMPARE = 8
 _CERTAIN = 2  # the score of a row that can only be a header
 
 
@@ -127,6 +128,10 @@ def _guess_header(source: Source, row: Sequence[str], below: Rows, expected: Set
 
 
 def _stands_out(cell: str, column: Profile) -> bool:
-    one_word_above_prose = word_count(cell) == 1 and column.words >= 3
-    new_among_labels = len(column.values) >= 8 and min(column.counts.values()) > 1
-    return one_word_above_prose or new_among_labels
+    if word_count(cell) == 1 and column.words >= 3:
+        return True
+    if len(column.values) < _ENOUGH_TO_COMPARE:
+        return False
+    shorter_than_every_text = column.words >= 3 and len(cell) < min(map(len, column.values))
+    new_labels_are_rare = sum(count == 1 for count in column.counts.values()) <= 0.05 * len(column.values)
+    return shorter_than_every_text or new_labels_are_rare

@@ -38,6 +38,8 @@ _OTHER_FORMATS = {
 }
 # Bytes that mean different things in different encodings. NUL is what marks UTF-16 that has no byte-order mark.
 _TELLING_BYTE = re.compile(rb"[\0\x80-\xff]")
+# Excel for Mac still writes Mac encodings. Admitting DOS code pages too makes Windows files be mistaken for them.
+_LIKELY_ENCODINGS = chardet.EncodingEra.MODERN_WEB | chardet.EncodingEra.LEGACY_MAC
 # These two write other scripts in ASCII, so ordinary text can pass for them.
 _ASCII_LOOKALIKES = ("utf-7", "hz")
 
@@ -164,7 +166,7 @@ class Source:
         found = chardet.detect(
             chunk[start:],
             max_bytes=len(chunk),
-            encoding_era=chardet.EncodingEra.MODERN_WEB,
+            encoding_era=_LIKELY_ENCODINGS,
             exclude_encodings=_ASCII_LOOKALIKES,
             compat_names=False,
         )["encoding"]
