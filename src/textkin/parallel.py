@@ -5,13 +5,15 @@ threads. Pools last for one call, which keeps the library usable after a fork.
 """
 
 import os
+import threading
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import AbstractContextManager, contextmanager, nullcontext
 from contextvars import ContextVar
+from functools import cache
 from numbers import Integral
-from typing import TypeVar
+from typing import Any, TypeVar
 
 import numpy as np
 
@@ -53,6 +55,30 @@ def thread_count(n_jobs: int | None) -> int:
     if not isinstance(n_jobs, Integral) or n_jobs == 0:
         raise TextkinError(f"n_jobs (--jobs) cannot be {n_jobs!r}. Give a number of threads, or -1 for all cores.")
     return int(n_jobs) if n_jobs > 0 else max(1, cores + 1 + int(n_jobs))
+
+
+_limit_lock = threading.Lock()
+_limits: list[Any] = []
+
+
+@contextmanager
+def repeatable_sums() -> Iterator[None]:
+    """Hold BLAS to one thread, as its sums depend on how it splits them. The last thread to leave lifts the limit."""
+    with _limit_lock:
+        _limits.append(_libraries().limit(limits=1, user_api="blas"))
+    try:
+        yield
+    finally:
+        with _limit_lock:
+            _limits.pop().restore_original_limits()
+
+
+@cache
+def _libraries() -> Any:
+    import scipy.linalg  # noqa: F401 - it brings a BLAS of its own, which must be loaded to be found
+    from threadpoolctl import ThreadpoolController
+
+    return ThreadpoolController()
 
 
 def stream(work: Callable[[Item], Result], items: Iterable[Item], n_jobs: int | None) -> Iterator[Result]:

@@ -59,21 +59,24 @@ def write(path: PathLike, kind: str, state: State) -> None:
     with replacing(path) as draft, zipfile.ZipFile(draft, "w") as archive:
         archive.writestr(zipfile.ZipInfo(_MANIFEST), manifest, zipfile.ZIP_DEFLATED)
         for number, array in enumerate(arrays):
-            # Wide numbers are weights and hashes, which barely shrink and would only be slower to load.
-            method = zipfile.ZIP_DEFLATED if array.itemsize <= 2 else zipfile.ZIP_STORED
+            # Floats and hashes barely shrink, and would only be slower to load.
+            method = zipfile.ZIP_STORED if array.dtype.kind == "f" or array.dtype == np.uint64 else zipfile.ZIP_DEFLATED
             archive.writestr(zipfile.ZipInfo(f"arrays/{number}"), array.tobytes(), method)
 
 
 @contextmanager
-def opened(path: PathLike) -> Iterator[tuple[str, State]]:
+def opened(path: PathLike, maker: str = "textkin train") -> Iterator[tuple[str, State]]:
     """Yield a file's kind and state. If the block cannot make sense of them, the file is reported as damaged."""
     if not Path(path).is_file():
-        raise TextkinError(f"there is no file {path}. Check the path, or make one with `textkin train`.")
+        raise TextkinError(f"there is no file {path}. Check the path, or make one with `{maker}`.")
+    foreign = TextkinError(f"{path} is not a textkin model or atlas. Make one with `{maker}`.")
     with Path(path).open("rb") as file:
         if file.read(len(_ZIP_MAGIC)) != _ZIP_MAGIC:
-            raise TextkinError(f"{path} is not a textkin model or atlas. Make one with `textkin train`.")
+            raise foreign
         try:
             with zipfile.ZipFile(file) as archive:
+                if _MANIFEST not in archive.namelist():
+                    raise foreign
                 contents = _unpack(archive, path)
             yield contents
         except _SYMPTOMS_OF_DAMAGE as error:
@@ -85,8 +88,6 @@ def opened(path: PathLike) -> Iterator[tuple[str, State]]:
 
 
 def _unpack(archive: zipfile.ZipFile, path: PathLike) -> tuple[str, State]:
-    if _MANIFEST not in archive.namelist():
-        raise TextkinError(f"{path} is not a textkin model or atlas. Make one with `textkin train`.")
     require_intact(sum(entry.file_size for entry in archive.infolist()) <= MAX_UNPACKED_BYTES, "it is too large")
     manifest = json.loads(archive.read(_MANIFEST))
     if manifest["version"] > FORMAT_VERSION:
