@@ -1,0 +1,32 @@
+"""The graph of articles and categories that topics are found in."""
+
+import re
+
+import numpy as np
+from scipy import sparse
+
+from textkin.wiki.store import CategoryGraph
+
+# Years and housekeeping join articles that have nothing else in common.
+_NOT_A_SUBJECT = re.compile(
+    r"\b(1\d|20)\d\ds?\b|\b(births|deaths|stubs?)$|^Living people$|^(Year|Date|Place) of (birth|death)"
+    r"|^(All )?(articles|pages) (with|containing|needing|lacking|using)\b|^(Wikipedia|CS1) ",
+    re.IGNORECASE,
+)
+
+
+def subject_graph(source: CategoryGraph) -> sparse.csr_array:
+    """An undirected graph whose first nodes are the articles and whose others are the categories.
+
+    A category has no edges if it is not a subject, or if it has one neighbour, as a walk would only bounce off it.
+    """
+    articles, nodes = source.articles, source.articles + len(source.categories)
+    parents = source.parents[source.parents[:, 0] != source.parents[:, 1]]
+    edges = np.concatenate([source.memberships + np.array([0, articles], np.int32), parents + articles])
+    usable = np.ones(nodes, bool)
+    usable[articles:] = [not _NOT_A_SUBJECT.search(name) for name in source.categories]
+    edges = edges[usable[edges].all(axis=1)]
+    usable[articles:] &= np.bincount(edges.ravel(), minlength=nodes)[articles:] > 1
+    edges = edges[usable[edges].all(axis=1)]
+    graph = sparse.csr_array((np.ones(len(edges), bool), (edges[:, 0], edges[:, 1])), shape=(nodes, nodes))
+    return graph + graph.T
