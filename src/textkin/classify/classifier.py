@@ -1,0 +1,165 @@
+"""The default classifier."""
+
+import os
+import re
+from collections.abc import Sequence
+from dataclasses import asdict
+from typing import Any, Self
+
+import numpy as np
+
+from textkin.atlas.atlas import Atlas
+from textkin.classify.ensemble import MEMBERS, Ensemble
+from textkin.classify.members.base import Examples
+from textkin.classify.members.topics import TopicsMember
+from textkin.classify.report import Report
+from textkin.classify.training import Plan, train
+from textkin.compression.stored import pack_texts, unpack_texts
+from textkin.errors import TextkinError
+from textkin.estimator.base import Classifier
+from textkin.estimator.corpus import map_texts
+from textkin.estimator.inputs import whole_number
+from textkin.files.atomic import PathLike
+from textkin.files.container import State, stored_array
+from textkin.grams.bayes import Background
+from textkin.kernels import Array, Floats
+
+_WORD_OF_A_NAME = re.compile(r"[A-Z]?[a-z]+(?![^\W\d_A-Z])|[^\W\d_]+")
+
+
+class TextClassifier(Classifier):
+    """An ensemble that needs no tuning, from one example per class to a million rows.
+
+    Its members are "linear" (word and character grams), "topics" (an atlas), "grams" (gram Bayes) and "compression".
+    They are blended on out-of-fold scores, XGBoost corrects the blend, and any part that does not earn its cost on the
+    training data is left out.
+
+    Parameters
+    ----------
+    atlas : "default", None, a path or an Atlas
+    background : {name: texts}, optional
+        Further sets of texts for gram Bayes, whose scores the stacker sees.
+    keep_examples : bool
+        Store the training texts in the model, which admits the compression member.
+    members : list of str, optional
+        Use exactly these members.
+    stacker : bool, optional
+        Force XGBoost on or off.
+    n_jobs : int, optional
+        Threads; all cores by default. The result does not depend on it.
+    random_state : int
+
+    Attributes
+    ----------
+    classes_ : array
+    members_ : list of str
+        The members in use.
+    report_ : Report
+        The cross-validated scores, and what each part adds.
+
+    Examples
+    --------
+    >>> model = TextClassifier().fit(["The striker scored twice.", "Shares fell as rates rose."], ["a", "b"])
+    >>> model.predict(["A goalkeeper is injured", "Banks report profits"]).tolist()
+    ['a', 'b']
+    """
+
+    kind = "ensemble"
+
+    def __init__(
+        self,
+        atlas: Atlas | PathLike | None = "default",
+        *,
+        background: Background | None = None,
+        keep_examples: bool = False,
+        members: Sequence[str] | None = None,
+        stacker: bool | None = None,
+        n_jobs: int | None = None,
+        random_state: int | None = 0,
+    ) -> None:
+        self.atlas = atlas
+        self.background = background
+        self.keep_examples = keep_examples
+        self.members = members
+        self.stacker = stacker
+        self.n_jobs = n_jobs
+        self.random_state = random_state
+
+    def fit(self, X: Any, y: Any) -> Self:
+        """Learn from texts and their labels."""
+        texts, classes, labels = self._training_rows(X, y)
+        atlas = self._open_atlas()
+        candidates, forced = self._candidates(atlas)
+        seed = whole_number("random_state (--seed)", self.random_state or 0, 0)
+        plan = Plan(
+            candidates, forced, self.stacker, _names(classes), len(classes), atlas, self.background, seed, self.n_jobs
+        )
+        examples = Examples(texts, labels)
+        self.ensemble_, self.report_ = train(examples, plan)
+        self.examples_ = examples if self.keep_examples else None
+        self.classes_ = classes
+        return self
+
+    @property
+    def members_(self) -> list[str]:
+        """The members in use."""
+        return list(self.ensemble_.weights)
+
+    def predict_proba(self, X: Any) -> Floats:
+        """Return a row for each text and a column for each of `classes_`. Rows sum to 1."""
+        texts = self._query_rows(X)
+        return map_texts(self.ensemble_.chances, texts, len(self.classes_), self.n_jobs)
+
+    def _open_atlas(self) -> Atlas | None:
+        if self.atlas is None or isinstance(self.atlas, Atlas):
+            return self.atlas
+        if not isinstance(self.atlas, str | os.PathLike):
+            raise TextkinError(f'atlas cannot be {self.atlas!r}. Give "default", None, a path or an Atlas.')
+        return Atlas.default() if self.atlas == "default" else Atlas.read(self.atlas)
+
+    def _candidates(self, atlas: Atlas | None) -> tuple[list[str], set[str]]:
+        """The members to try, and those of them that must stay."""
+        barred = {}
+        if atlas is None:
+            barred["topics"] = "needs an atlas. Leave out atlas=None (--atlas none)"
+        if not self.keep_examples:
+            barred["compression"] = "stores the training texts. Allow that with keep_examples=True (--keep-examples)"
+        if self.members is None:
+            return [name for name in MEMBERS if name not in barred], {"linear", *(["grams"] if self.background else [])}
+        forced = {self.members} if isinstance(self.members, str) else set(self.members)
+        if not forced or not forced <= set(MEMBERS):
+            raise TextkinError(f"members cannot be {self.members!r}. Choose from {', '.join(MEMBERS)}.")
+        for name in sorted(forced & set(barred)):
+            raise TextkinError(f"the {name} member {barred[name]}.")
+        if self.background and "grams" not in forced:
+            raise TextkinError('background is used by the grams member. Add "grams" to members.')
+        return [name for name in MEMBERS if name in forced], forced
+
+    def _settings(self) -> State:
+        # Background texts and the path of an atlas are the trainer's own business.
+        members = None if self.members is None else self.members_
+        atlas = "default" if self.atlas == "default" else None
+        return {**super()._settings(), "atlas": atlas, "background": None, "members": members}
+
+    def _state(self) -> State:
+        examples = self.examples_ and {"texts": pack_texts(self.examples_.texts), "labels": self.examples_.labels}
+        return {"ensemble": self.ensemble_.to_state(), "report": asdict(self.report_), "examples": examples}
+
+    def _restore(self, state: State) -> None:
+        classes, self.examples_ = len(self.classes_), None
+        if stored := state["examples"]:
+            texts = unpack_texts(stored["texts"])
+            self.examples_ = Examples(texts, stored_array(stored, "labels", np.int32, len(texts), below=classes))
+        self.ensemble_ = Ensemble.from_state(state["ensemble"], classes, self.examples_)
+        self.report_ = Report.from_state(state["report"])
+        for member in self.ensemble_.members:
+            if isinstance(member, TopicsMember) and self.atlas is None:
+                self.atlas = member.atlas
+
+
+def _names(classes: Array) -> list[str]:
+    """The labels as texts, to serve as one more example of each class; none if they are codes such as 0 or "class_b"."""
+    words = [_WORD_OF_A_NAME.findall(label) if isinstance(label, str) else [] for label in classes]
+    shared = set(words[0]).intersection(*words)
+    meaningful = [any(word not in shared and (len(word) > 2 or not word.isascii()) for word in name) for name in words]
+    return [" ".join(name) for name in words] if 2 * sum(meaningful) > len(words) else []
