@@ -34,8 +34,6 @@ def import_wiki(files: Sequence[PathLike], destination: PathLike, encoding: str 
             with open_table(file, ReadOptions(["1"], encoding=encoding, header=True), labels="optional") as table:
                 problems = Counter(filter(None, _import_table(table, writer)))
                 notices += [f"{table.name}: {count:,} of its records {problem}" for problem, count in problems.items()]
-        if not writer.articles:
-            raise TextkinError('no article was found. Give a JSON Lines file with "title", "text" and "categories".')
     return Imported(Wiki(destination), notices)
 
 

@@ -1,45 +1,28 @@
-"""A wiki on disk: one SQLite file in a folder."""
+"""Reading a wiki on disk."""
 
+import json
 import sqlite3
 from collections.abc import Iterable, Iterator
 from contextlib import closing, contextmanager
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 
 from textkin.errors import TextkinError
-from textkin.files.atomic import PathLike, replacing
+from textkin.files.atomic import PathLike
 from textkin.kernels import Ints
+from textkin.wiki.schema import APPLICATION_ID, FILE_NAME, FIND_ARTICLE, FORMAT_VERSION, read_edges
+from textkin.wiki.titles import ENGLISH, page_title
+from textkin.wiki.writer import Article, WikiWriter, writing
 
-FORMAT_VERSION = 1
-FILE_NAME = "wiki.sqlite"
-
-# Articles and categories are numbered from 0 without gaps, so that their ids index arrays.
-_SCHEMA = """
-CREATE TABLE articles (id INTEGER PRIMARY KEY, lang TEXT, title TEXT, abstract TEXT, text TEXT, UNIQUE (lang, title));
-CREATE TABLE categories (id INTEGER PRIMARY KEY, name TEXT);
-CREATE TABLE memberships (article INTEGER, category INTEGER, PRIMARY KEY (article, category)) WITHOUT ROWID;
-CREATE TABLE parents (child INTEGER, parent INTEGER, PRIMARY KEY (child, parent)) WITHOUT ROWID;
-CREATE TABLE language_links (english_title TEXT, lang TEXT, title TEXT, PRIMARY KEY (lang, title)) WITHOUT ROWID;
-"""
-_TABLES = ("articles", "categories", "memberships", "parents", "language_links")
-
-
-class Article(NamedTuple):
-    """An article. Either of its texts may be empty."""
-
-    lang: str
-    title: str
-    abstract: str
-    text: str
-    categories: list[str]
+__all__ = ["FILE_NAME", "Article", "CategoryGraph", "Wiki", "WikiWriter", "writing"]
 
 
 @dataclass(frozen=True)
 class CategoryGraph:
-    """Category names by id, with (article, category) and (child, parent) pairs of ids."""
+    """Category names by id, with sorted (article, category) and (child, parent) pairs of ids."""
 
     articles: int
     categories: list[str]
@@ -58,6 +41,8 @@ class Wiki:
         if not (self.path / FILE_NAME).is_file():
             raise TextkinError(f"there is no wiki in {path}. Make one with `textkin wiki import FILE... -o {path}`.")
         with self._reading() as database:
+            if database.execute("PRAGMA application_id").fetchone()[0] != APPLICATION_ID:
+                raise sqlite3.DataError("it is another kind of database")
             version = database.execute("PRAGMA user_version").fetchone()[0]
         if version > FORMAT_VERSION:
             raise TextkinError(f"{path} was imported by a newer textkin (format {version}). Upgrade textkin.")
@@ -65,100 +50,78 @@ class Wiki:
     def __repr__(self) -> str:
         return f"Wiki({str(self.path)!r})"
 
-    def sizes(self) -> dict[str, int]:
-        """The numbers of articles, categories, memberships, parents and language_links."""
+    def about(self) -> dict[str, Any]:
+        """Its `sizes`, the number of articles in each of its `languages`, and the import's `sources` and `notices`."""
         with self._reading() as database:
-            return {table: database.execute(f"SELECT count(*) FROM {table}").fetchone()[0] for table in _TABLES}
+            return {key: json.loads(value) for key, value in database.execute("SELECT key, json FROM about")}
+
+    def sizes(self) -> dict[str, int]:
+        """The numbers of articles, categories, memberships, parents, language_links and redirects."""
+        return dict(self.about()["sizes"])
 
     def graph(self) -> CategoryGraph:
         """All articles and categories, and the edges between them."""
+        articles = self.sizes()["articles"]
         with self._reading() as database:
-            articles = database.execute("SELECT count(*) FROM articles").fetchone()[0]
             names = [name for (name,) in database.execute("SELECT name FROM categories ORDER BY id")]
-            memberships, parents = (
-                np.fromiter(database.execute(f"SELECT * FROM {table}"), np.dtype((np.int32, 2)))
-                for table in ("memberships", "parents")
-            )
+            memberships = read_edges(database, "memberships", (articles, len(names)))
+            parents = read_edges(database, "parents", (len(names), len(names)))
         return CategoryGraph(articles, names, memberships, parents)
+
+    def translations(self) -> Ints:
+        """Sorted pairs of (article, its English article), at most one for each article in another language."""
+        articles = self.sizes()["articles"]
+        with self._reading() as database:
+            return read_edges(database, "translations", (articles, articles))
+
+    def languages(self) -> tuple[list[str], Ints]:
+        """The language codes in alphabetical order, and each article's position among them."""
+        about = self.about()
+        position = {code: index for index, code in enumerate(about["languages"])}
+        if len(position) == 1:
+            return list(position), np.zeros(about["sizes"]["articles"], np.int32)
+        with self._reading() as database:
+            rows = database.execute("SELECT lang FROM articles ORDER BY id")
+            return list(position), np.fromiter((position[lang] for (lang,) in rows), np.int32)
+
+    def titles(self, articles: Iterable[int]) -> list[str]:
+        """Each article's title."""
+        return list(self._each("SELECT title FROM articles WHERE id = ?", articles))
 
     def texts(self, articles: Iterable[int], abstracts: bool = False) -> Iterator[str]:
         """Yield each article's title and text, or its title and abstract. Either stands in where the other is empty."""
-        wanted, other = ("abstract", "text") if abstracts else ("text", "abstract")
-        query = f"SELECT title || char(10) || coalesce(nullif({wanted}, ''), {other}) FROM articles WHERE id = ?"
+        passage = "a.abstract" if abstracts else "a.text"
+        query = f"SELECT title || char(10) || body FROM articles a JOIN passages p ON p.id = {passage} WHERE a.id = ?"
+        return self._each(query, articles)
+
+    def find_article(self, title: str, lang: str = ENGLISH) -> int | None:
+        """The article that has this title or that it redirects to. It may be spelt as in a wiki link."""
+        return self._find(FIND_ARTICLE, title, lang)
+
+    def find_category(self, name: str) -> int | None:
+        """The category that has this name or that it redirects to. It may be spelt as in a wiki link."""
+        return self._find("SELECT category FROM category_names WHERE name = ?", name)
+
+    def _find(self, query: str, title: str, *scope: str) -> int | None:
+        with self._reading() as database:
+            for spelling in (title, page_title(title)):
+                if found := database.execute(query, (*scope, spelling)).fetchone():
+                    return int(found[0])
+        return None
+
+    def _each(self, query: str, articles: Iterable[int]) -> Iterator[str]:
         with self._reading() as database:
             for article in articles:
-                yield database.execute(query, (int(article),)).fetchone()[0]
+                if not (found := database.execute(query, (int(article),)).fetchone()):
+                    raise TextkinError(f"{self.path} has no article {article}. Use the wiki that the id came from.")
+                yield found[0]
 
     @contextmanager
     def _reading(self) -> Iterator[sqlite3.Connection]:
-        address = f"{(self.path / FILE_NAME).resolve().as_uri()}?mode=ro"
+        # A wiki is replaced, never changed, so reading needs no locks.
+        address = f"{(self.path / FILE_NAME).resolve().as_uri()}?mode=ro&immutable=1"
         try:
-            with closing(sqlite3.connect(address, uri=True)) as database:
+            with closing(sqlite3.connect(address, uri=True, check_same_thread=False)) as database:
                 yield database
-        except sqlite3.Error as error:
+        except (sqlite3.Error, json.JSONDecodeError) as error:
             raise TextkinError(f"the wiki in {self.path} is damaged ({error}). Import it again.") from error
-
-
-class WikiWriter:
-    """Fills a new wiki."""
-
-    def __init__(self, database: sqlite3.Connection) -> None:
-        self._database = database
-        self._categories: dict[str, int] = {}
-        self.articles = 0
-
-    def add_article(self, article: Article) -> bool:
-        """Store an article. If its language already has that title, only its categories are added, and this is False."""
-        row = (self.articles, article.lang, article.title, article.abstract, article.text)
-        number = self.articles
-        new = self._database.execute("INSERT OR IGNORE INTO articles VALUES (?, ?, ?, ?, ?)", row).rowcount == 1
-        if not new:
-            (number,) = self._database.execute(
-                "SELECT id FROM articles WHERE lang = ? AND title = ?", row[1:3]
-            ).fetchone()
-        self.articles += new
-        self._insert("memberships", [(number, self._category(name)) for name in article.categories])
-        return new
-
-    def add_parent(self, child: str, parent: str) -> None:
-        """Store that one category lies within another."""
-        self._insert("parents", [(self._category(child), self._category(parent))])
-
-    def add_language_link(self, english_title: str, lang: str, title: str) -> None:
-        """Store an English article's title in another language."""
-        self._insert("language_links", [(english_title, lang, title)])
-
-    def _category(self, name: str) -> int:
-        if name not in self._categories:
-            self._insert("categories", [(len(self._categories), name)])
-            self._categories[name] = len(self._categories)
-        return self._categories[name]
-
-    def _insert(self, table: str, rows: list[tuple[Any, ...]]) -> None:
-        if rows:
-            self._database.executemany(f"INSERT OR IGNORE INTO {table} VALUES ({','.join('?' * len(rows[0]))})", rows)
-
-
-@contextmanager
-def writing(path: PathLike) -> Iterator[WikiWriter]:
-    """Yield a writer whose wiki replaces the one in the folder `path`, if the block succeeds."""
-    folder = Path(path)
-    if folder.exists() and not folder.is_dir():
-        raise TextkinError(f"{path} is a file, and a wiki is a folder. Choose another name with -o.")
-    existed = folder.exists()
-    folder.mkdir(parents=True, exist_ok=True)
-    try:
-        with replacing(folder / FILE_NAME) as draft, closing(sqlite3.connect(draft)) as database:
-            # A draft needs no journal: it is thrown away on any failure.
-            database.executescript(
-                f"PRAGMA journal_mode = OFF; PRAGMA synchronous = OFF; PRAGMA user_version = {FORMAT_VERSION};{_SCHEMA}"
-            )
-            yield WikiWriter(database)
-            database.commit()
-    except sqlite3.OperationalError as error:
-        raise TextkinError(
-            f"cannot write the wiki in {path}: {error}. Make room, or choose another with -o."
-        ) from error
-    finally:
-        if not existed and not any(folder.iterdir()):
-            folder.rmdir()
