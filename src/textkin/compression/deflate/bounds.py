@@ -1,0 +1,160 @@
+"""A lower bound on the size of a block, within a few bytes of the truth at a fraction of its cost.
+
+Every Huffman code for the same counts takes the same bits, so the body needs no heap. Only the header depends on how
+zlib breaks ties, and ties leave little open: nodes of equal weight and height hold the same weights at the same depths
+below them, so each level of the tree has the same lightest and heaviest node whichever is taken first. A symbol's count
+thus settles its code length, or leaves two adjacent ones. The header takes at least the entropy of its tokens, with
+every open choice made in its favour.
+
+A symbol's *slot* is `2 * length - 1` if its length is settled, and `2 * length` if it may also be one more.
+"""
+
+import numpy as np
+
+from textkin.compression.deflate import format
+from textkin.compression.deflate.format import MAX_CODE_BITS, Tallies
+from textkin.kernels import Array, inline_kernel, kernel
+
+uint = np.uint64
+
+_SLOTS = 2 * MAX_CODE_BITS + 2
+_LENGTHS_OF_SLOT = np.array([1 << (slot + 1) // 2 | 1 << slot // 2 + 1 for slot in range(_SLOTS)], np.int32)
+_N_LOG_N = np.arange(format.SYMBOLS + 1) * np.log2(np.arange(format.SYMBOLS + 1).clip(1))
+_ROUNDING = 1e-6
+_SMALL = 48  # counts below this are sorted by counting
+_NONE_LEFT = 1 << 20
+_STRIDE = 16
+_ROOM = 2 * format.SYMBOLS
+
+
+@kernel
+def block_bounds(tallies: Tallies, bounds: Array) -> None:
+    """Fill `bounds` with a number of bytes that each tallied block takes at least."""
+    leaves, merged, starts = np.zeros(_ROOM, np.int32), np.zeros(_ROOM, np.int32), np.zeros(_SMALL + 1, np.int32)
+    popped, merged_before = np.zeros(_ROOM, np.int32), np.zeros(_ROOM, np.int32)
+    slots, per_slot = np.zeros(_ROOM, np.uint16), np.zeros(_SLOTS, np.int32)
+    for row in range(len(bounds)):
+        symbols, counts, totals = tallies.symbols[row], tallies.counts[row], tallies.totals[row]
+        middle, end = totals[format.FIRST_TREE_END], totals[format.SECOND_TREE_END]
+        for slot in range(_SLOTS):
+            per_slot[slot] = 0
+        bits = format.BLOCK_TYPE_BITS + format.TREE_SIZE_BITS + totals[format.EXTRA]
+        repeated = deepest = 0
+        for start, stop in ((0, middle), (middle, end)):
+            _sort(counts[start:stop], starts, leaves)
+            bits += _merge(stop - start, leaves, merged, popped, merged_before)
+            depth = _find_slots(counts[start:], stop - start, popped, merged_before, slots)
+            if depth <= MAX_CODE_BITS:  # zlib reshapes a deeper tree, whose tokens are then left out
+                repeated += _count_slots(symbols[start:stop], slots, per_slot)
+                deepest = max(deepest, depth)
+        bits += _header_bits(per_slot, deepest, repeated, totals[format.GAPS])
+        stored = totals[format.RAW_BYTES] + format.STORED_OVERHEAD
+        bounds[row] = min((bits + 7) // 8, totals[format.FIXED_BYTES], stored)
+
+
+@kernel
+def _sort(counts: Array, starts: Array, leaves: Array) -> None:
+    for count in range(_SMALL + 1):
+        starts[count] = 0
+    for count in counts:
+        starts[min(count, uint(_SMALL))] += 1
+    total = 0
+    for count in range(_SMALL + 1):
+        starts[count], total = total, total + starts[count]
+    first_large = starts[_SMALL]
+    for count in counts:
+        bucket = min(count, uint(_SMALL))
+        leaves[uint(starts[bucket])] = count
+        starts[bucket] += 1
+    for unsorted in range(first_large + 1, len(counts)):
+        place, count = unsorted, leaves[unsorted]
+        while place > first_large and leaves[uint(place - 1)] > count:
+            leaves[uint(place)] = leaves[uint(place - 1)]
+            place -= 1
+        leaves[uint(place)] = count
+
+
+@kernel
+def _merge(size: int, leaves: Array, merged: Array, popped: Array, merged_before: Array) -> int:
+    """Build Huffman's tree from two sorted queues, leaves first among equals, and return the bits of the body.
+
+    `popped` gets the nodes' weights from the lightest up, and `merged_before` the merged nodes used before each merge.
+    """
+    leaves[size] = leaves[size + 1] = _NONE_LEFT
+    for merge in range(size + 1):
+        merged[merge] = _NONE_LEFT
+    bits = leaf = node = 0
+    for merge in range(size - 1):
+        merged_before[merge] = node
+        leaf1, leaf2 = leaves[uint(leaf)], leaves[uint(leaf + 1)]
+        node1, node2 = merged[uint(node)], merged[uint(node + 1)]
+        lighter, heavier = min(leaf1, node1), min(max(leaf1, node1), leaf2, node2)
+        popped[2 * merge], popped[2 * merge + 1] = lighter, heavier
+        merged[merge] = lighter + heavier
+        bits += lighter + heavier
+        leaves_used = (leaf1 <= node2) + (leaf2 <= node1)
+        leaf += leaves_used
+        node += 2 - leaves_used
+    return bits
+
+
+@kernel
+def _find_slots(counts: Array, size: int, popped: Array, merged_before: Array, slots: Array) -> int:
+    """Place each count among the weights of the tree's levels, and return the tree's depth."""
+    padded = (size + _STRIDE - 1) & -_STRIDE
+    for at in range(padded):
+        slots[at] = 0
+    depth, end = 0, size - 1
+    first = end - 1
+    while end:  # the merges from `first` to `end` make the next level
+        lightest, heaviest = np.uint16(popped[uint(2 * first)]), np.uint16(popped[uint(2 * end - 1)])
+        for at in range(padded):
+            slots[at] += (counts[at] < lightest) + (counts[at] <= heaviest)
+        depth += 1
+        first, end = merged_before[uint(first)], first
+    return depth
+
+
+@kernel
+def _count_slots(symbols: Array, slots: Array, per_slot: Array) -> int:
+    """Count the symbols that have a token of their own, and return how many others a REPEAT might stand for."""
+    repeated = counted_from = 0
+    one_back = two_back = three_back = 0  # the lengths that a run of that many symbols, ending just before, may have
+    expected = 0
+    for at in range(len(symbols)):
+        per_slot[slots[at]] += 1
+        lengths = _LENGTHS_OF_SLOT[slots[at]]
+        joining = lengths * (symbols[at] == expected)
+        if joining & three_back:
+            for covered in range(max(at - 2, counted_from), at + 1):
+                per_slot[slots[uint(covered)]] -= 1
+                repeated += 1
+            counted_from = at + 1
+        one_back, two_back, three_back = lengths, joining & one_back, joining & two_back
+        expected = symbols[at] + 1
+    return repeated
+
+
+@inline_kernel
+def _header_bits(per_slot: Array, deepest: int, repeated: int, gaps: int) -> int:
+    zeros, few, many = gaps & 0xFFFF, gaps >> 16 & 0xFFFF, gaps >> 32
+    tokens = zeros + few + many
+    # Entropy is concave, so it is least when the symbols of an open slot all go the same way. `kept` and `passed` are
+    # the greatest sums of n log n so far, if the last open slot stays at its length and if it moves on to the next.
+    kept = passed = _N_LOG_N[zeros] + _N_LOG_N[few] + _N_LOG_N[many]
+    arriving, shortest = 0, MAX_CODE_BITS
+    for length in range(1, deepest + 1):
+        settled, undecided = per_slot[2 * length - 1], per_slot[2 * length]
+        kept, passed = (
+            max(kept + _N_LOG_N[uint(settled + undecided)], passed + _N_LOG_N[uint(settled + undecided + arriving)]),
+            max(kept + _N_LOG_N[uint(settled)], passed + _N_LOG_N[uint(settled + arriving)]),
+        )
+        shortest = min(shortest, length if settled + arriving else MAX_CODE_BITS)
+        tokens += settled + undecided
+        arriving = undecided
+    entropy = _N_LOG_N[tokens] - kept
+    # The list of tokens runs at least to the shortest length, and of 30 distance codes one has at most 4 bits.
+    listed = format.TOKENS + 1 - 2 * min(shortest, 4)
+    extra = few * format.TOKEN_EXTRA_BITS[format.FEW_ZEROS] + many * format.TOKEN_EXTRA_BITS[format.MANY_ZEROS]
+    # A REPEAT takes at least three bits, for at most six symbols.
+    return int(np.ceil(entropy + repeated / 2 - _ROUNDING) + extra + format.BITS_PER_LISTED_TOKEN * listed)

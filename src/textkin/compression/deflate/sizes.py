@@ -1,0 +1,119 @@
+"""Deflate sizes of pairs: from the kernels where they apply, and from zlib elsewhere."""
+
+import zlib
+from collections.abc import Callable, Sequence
+
+import numpy as np
+
+from textkin import parallel
+from textkin.compression.deflate import format
+from textkin.compression.deflate.automaton import build_automaton
+from textkin.compression.deflate.bounds import block_bounds
+from textkin.compression.deflate.format import MAX_BYTES, MAX_CHAIN, Tallies
+from textkin.compression.deflate.huffman import block_sizes
+from textkin.compression.deflate.matches import find_matches
+from textkin.compression.deflate.parse import STRIDE, Texts, tally_pairs
+from textkin.compression.stored import join
+from textkin.kernels import Array, Ints
+
+_BLOCK = 512  # pairs tallied at once
+_SEAM_POSITIONS = 3  # positions of a pair that neither text's own hash chains hold
+_ROW_ROOM = format.SYMBOLS + STRIDE
+
+_Measure = Callable[[Tallies, Array], None]
+
+
+def zlib_size(data: bytes) -> int:
+    """The size of the bare deflate stream."""
+    return len(zlib.compress(data, 9, wbits=-zlib.MAX_WBITS))
+
+
+class DeflateTexts:
+    """Texts made ready to follow any head. `overhead` is the bytes that gzip or zlib put around the stream."""
+
+    def __init__(self, overhead: int) -> None:
+        self.overhead = overhead
+        self.pieces: list[bytes] = []
+        self.sizes: Ints = np.zeros(0, np.int64)
+        none = np.zeros(0, np.int64)
+        self.packed = Texts(np.zeros(MAX_BYTES, np.uint8), np.zeros(MAX_BYTES, np.int32), none, none)
+        self.crowding: Ints = none
+        self.bytes_used = np.zeros(256, np.bool_)
+
+    def add(self, pieces: Sequence[bytes], n_jobs: int | None, title: str | None = None) -> None:
+        """Append texts, and their own sizes to `sizes`."""
+        lengths = np.fromiter(map(len, pieces), np.int64, len(pieces))
+        order = np.argsort(lengths, kind="stable")  # the order in which they will be read
+        data, offsets = join([pieces[row] if lengths[row] <= MAX_BYTES else b"" for row in order])
+        matches, crowding = np.zeros(len(data) + STRIDE, np.int32), np.zeros(len(pieces), np.int64)
+        batches = parallel.spans(len(pieces), _BLOCK)
+        parallel.run(
+            lambda span: find_matches(data, offsets[span.start : span.stop + 1], matches, crowding[span]),
+            batches,
+            n_jobs,
+            title,
+        )
+        place, old = np.argsort(order), self.packed
+        self.packed = Texts(
+            np.concatenate([old.data, data, np.zeros(STRIDE, np.uint8)]),
+            np.concatenate([old.matches, matches]),
+            np.concatenate([old.starts, len(old.data) + offsets[place]]),
+            np.concatenate([old.lengths, lengths]),
+        )
+        self.crowding = np.concatenate([self.crowding, crowding[place]])
+        self.bytes_used[data] = True
+        rows = len(self.pieces) + order
+        self.pieces += pieces
+        nothing = DeflateHead(b"", self)
+        alone = np.concatenate(parallel.run(lambda span: nothing.sizes(rows[span]), batches, n_jobs))
+        self.sizes = np.concatenate([self.sizes, alone[place]])
+
+    def after(self, head: bytes) -> "DeflateHead":
+        """Prepare to measure `head` followed by any of the texts."""
+        return DeflateHead(head, self)
+
+
+class DeflateHead:
+    """The first part of many pairs."""
+
+    def __init__(self, head: bytes, texts: DeflateTexts) -> None:
+        self._head, self._texts = head, texts
+        self._data = np.frombuffer(bytearray(head if len(head) <= MAX_BYTES else b""), np.uint8)
+        self._matches, crowding = np.zeros(len(self._data), np.int32), np.zeros(1, np.int64)
+        find_matches(self._data, np.array([0, len(self._data)]), self._matches, crowding)
+        self._chain_room = MAX_CHAIN - _SEAM_POSITIONS - crowding[0]
+        self._automaton = build_automaton(self._data)
+        used = texts.bytes_used.copy()
+        used[self._data] = True
+        self._alphabet = used.nonzero()[0].astype(np.uint16)
+
+    def sizes(self, rows: Ints) -> Ints:
+        """The size of the head followed by each of these texts."""
+        sizes = self._measure(rows, block_sizes)
+        for at in (sizes == 0).nonzero()[0]:
+            sizes[at] = zlib_size(self._head + self._texts.pieces[rows[at]])
+        return sizes + self._texts.overhead
+
+    def bounds(self, rows: Ints) -> Ints:
+        """Lower bounds on `sizes`."""
+        return self._measure(rows, block_bounds) + self._texts.overhead
+
+    def _measure(self, rows: Ints, measure: _Measure) -> Ints:
+        """Apply `measure` to the tally of each pair. A pair outside the kernels' range gets 0."""
+        texts = self._texts
+        lengths = texts.packed.lengths[rows]
+        in_range = (lengths <= MAX_BYTES - len(self._head)) & (texts.crowding[rows] <= self._chain_room)
+        places = (in_range if self._head else in_range & (lengths > 0)).nonzero()[0]
+        places = places[lengths[places].astype(np.uint16).argsort(kind="stable")]
+        ordered, found = rows[places], np.zeros(len(places), np.int64)
+        block = min(len(places), _BLOCK)
+        symbols, counts = np.empty((2, block, _ROW_ROOM), np.uint16)
+        tallies = Tallies(symbols, counts, np.empty((block, format.TOTALS), np.int64))
+        for start in range(0, len(places), _BLOCK):
+            part, out = ordered[start : start + _BLOCK], found[start : start + _BLOCK]
+            tally_pairs(self._data, self._matches, self._automaton, texts.packed, part, self._alphabet, tallies)
+            measure(tallies, out)
+            out[tallies.totals[: len(out), format.OCCURRENCES] > format.MAX_SYMBOLS] = 0
+        results = np.zeros(len(rows), np.int64)
+        results[places] = found
+        return results
