@@ -1,6 +1,7 @@
 """An atlas: topics that turn any text into a semantic vector."""
 
 import copy
+import os
 from functools import cache
 from pathlib import Path
 from typing import Any, Self
@@ -88,8 +89,14 @@ class Atlas(TransformerMixin, BaseEstimator):
         return cls(*build_topics(wiki, topics, p, q, abstracts, random_state, n_jobs), credit)
 
     @classmethod
-    def read(cls, path: PathLike) -> Self:
-        """Load a file that must be an atlas."""
+    def open(cls, path: "Atlas | PathLike") -> "Atlas":
+        """Return the atlas that a setting names: "default", a file that must be an atlas, or an atlas itself."""
+        if isinstance(path, Atlas):
+            return path
+        if not isinstance(path, str | os.PathLike):
+            raise TextkinError(f'atlas cannot be {path!r}. Give "default", a path or an Atlas.')
+        if path == "default":
+            return cls.default()
         with container.opened(path, "textkin atlas build") as (kind, state):
             if kind != cls.kind:
                 raise TextkinError(f"{path} is a model, not an atlas. Make an atlas with `textkin atlas build`.")
@@ -144,4 +151,4 @@ class Atlas(TransformerMixin, BaseEstimator):
 
 @cache
 def _default() -> Atlas:
-    return Atlas.read(DEFAULT_PATH)
+    return Atlas.open(DEFAULT_PATH)

@@ -1,6 +1,5 @@
 """The default classifier."""
 
-import os
 import re
 from collections.abc import Sequence
 from dataclasses import asdict
@@ -88,7 +87,7 @@ class TextClassifier(Classifier):
     def fit(self, X: Any, y: Any) -> Self:
         """Learn from texts and their labels."""
         texts, classes, labels = self._training_rows(X, y)
-        atlas = self._open_atlas()
+        atlas = None if self.atlas is None else Atlas.open(self.atlas)
         candidates, forced = self._candidates(atlas)
         seed = whole_number("random_state (--seed)", self.random_state or 0, 0)
         plan = Plan(
@@ -109,13 +108,6 @@ class TextClassifier(Classifier):
         """Return a row for each text and a column for each of `classes_`. Rows sum to 1."""
         texts = self._query_rows(X)
         return map_texts(self.ensemble_.chances, texts, len(self.classes_), self.n_jobs)
-
-    def _open_atlas(self) -> Atlas | None:
-        if self.atlas is None or isinstance(self.atlas, Atlas):
-            return self.atlas
-        if not isinstance(self.atlas, str | os.PathLike):
-            raise TextkinError(f'atlas cannot be {self.atlas!r}. Give "default", None, a path or an Atlas.')
-        return Atlas.default() if self.atlas == "default" else Atlas.read(self.atlas)
 
     def _candidates(self, atlas: Atlas | None) -> tuple[list[str], set[str]]:
         """The members to try, and those of them that must stay."""

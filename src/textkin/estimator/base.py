@@ -11,6 +11,7 @@ from textkin.estimator.inputs import as_labels, as_texts, class_array, encode_la
 from textkin.files import container
 from textkin.files.atomic import PathLike
 from textkin.files.container import State
+from textkin.files.layout import Layout
 from textkin.kernels import Array, Floats, Ints
 
 
@@ -22,6 +23,8 @@ class Classifier(ClassifierMixin, BaseEstimator):
 
     classes_: Array
     n_jobs: int | None
+    layout_: Layout | None = None
+    """How the training file was read, if the model came from one. Later files are read alike."""
 
     def predict_proba(self, X: Any) -> Floats:
         """Return a row for each text and a column for each of `classes_`. Rows sum to 1."""
@@ -36,7 +39,7 @@ class Classifier(ClassifierMixin, BaseEstimator):
         """Write the model to one file, replacing it atomically. `textkin.load` reads it."""
         self._check_fitted()
         state = {"settings": self._settings(), "classes": self.classes_.tolist(), "model": self._state()}
-        container.write(path, self.kind, state)
+        container.write(path, self.kind, {**state, "layout": self.layout_ and self.layout_.to_json()})
 
     @classmethod
     def from_state(cls, state: State) -> Self:
@@ -46,6 +49,7 @@ class Classifier(ClassifierMixin, BaseEstimator):
         plain = isinstance(classes, list) and all(isinstance(label, str | int | float) for label in classes)
         require_intact(plain and len(set(classes)) == len(classes) >= 2, "its classes are not valid")
         model.classes_ = class_array(classes)
+        model.layout_ = state["layout"] and Layout.from_json(state["layout"])
         model._restore(state["model"])
         return model
 

@@ -15,7 +15,7 @@ from textkin.files.container import State, stored_array
 from textkin.kernels import Floats, Ints, summing_kernel
 from textkin.text.tokens import Tokens
 
-PENALTY = 0.4
+PENALTY = 0.5
 COMPONENTS = 8
 """The stacker sees the semantic vector along this many of the training set's main directions."""
 
@@ -96,11 +96,10 @@ class TopicsMember(Member):
 def _vectors(atlas: Atlas, tokens: Tokens) -> Floats:
     """Semantic vectors, shortened where the atlas knows little of a text: a few stray words are no evidence."""
     vectors = atlas.model.vectors(tokens)
-    vectors *= atlas.model.known_share(tokens)[:, None] ** POW
+    vectors *= atlas.model.known_share(tokens)[:, None]
     return vectors
 
 
-POW = 1
 
 
 def _moments(vectors: Floats, labels: Ints, classes: int) -> Floats:
