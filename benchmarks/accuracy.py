@@ -33,7 +33,9 @@ def main() -> None:
     for name, size in cells:
         sets, test = training_sets(datasets.read(name, "train"), size), datasets.read(name, "test")
         ours, svm = (mean_accuracy(make, sets, test) for make in (TextClassifier, tfidf_svm))
-        fasttext = [mean_accuracy(partial(FastText, grams), sets, test) for grams in (1, 2) if not arguments.no_fasttext]
+        fasttext = [
+            mean_accuracy(partial(FastText, grams), sets, test) for grams in (1, 2) if not arguments.no_fasttext
+        ]
         targets = {5: FEW_LABEL_TARGETS.get(name), None: svm - SVM_MARGIN if name in LEVEL_WITH_SVM else None}
         print_row([name, size or "all", ours, svm, max(fasttext, default=""), verdict(ours, targets.get(size))])
 

@@ -26,14 +26,15 @@ def mean_accuracy(make: Callable[[], Any], sets: list[Rows], test: Rows) -> floa
     return float(np.mean([accuracy(make().fit(rows.texts, rows.labels), test) for rows in sets]))
 
 
+def timed(work: Callable[[], Any]) -> tuple[Any, float]:
+    """The result, and the seconds that it took."""
+    start = time.perf_counter()
+    return work(), time.perf_counter() - start
+
+
 def best_seconds(work: Callable[[], object], repeats: int = 3) -> float:
     """The shortest of a few runs."""
-    seconds = []
-    for _ in range(repeats):
-        start = time.perf_counter()
-        work()
-        seconds.append(time.perf_counter() - start)
-    return min(seconds)
+    return min(timed(work)[1] for _ in range(repeats))
 
 
 def verdict(figure: float, target: float | None) -> str:

@@ -33,7 +33,9 @@ class FastText:
         with tempfile.TemporaryDirectory() as folder:
             path = Path(folder, "train.txt")
             rows = zip(labels, self._words(texts), strict=True)
-            path.write_text("".join(f"__label__{self.classes.index(label)} {words}\n" for label, words in rows), "utf-8")
+            path.write_text(
+                "".join(f"__label__{self.classes.index(label)} {words}\n" for label, words in rows), "utf-8"
+            )
             self.model: Any = fasttext.train_supervised(
                 str(path),
                 dim=32,
@@ -48,7 +50,9 @@ class FastText:
 
     def predict(self, texts: list[str]) -> list[str]:
         """The best label for each text."""
-        return [self.classes[int(best[0].removeprefix("__label__"))] for best in self.model.predict(self._words(texts))[0]]
+        return [
+            self.classes[int(best[0].removeprefix("__label__"))] for best in self.model.predict(self._words(texts))[0]
+        ]
 
     @staticmethod
     def _words(texts: list[str]) -> list[str]:

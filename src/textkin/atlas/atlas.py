@@ -2,6 +2,7 @@
 
 import copy
 import os
+from dataclasses import replace
 from functools import cache
 from pathlib import Path
 from typing import Any, Self
@@ -9,10 +10,12 @@ from typing import Any, Self
 import numpy as np
 from sklearn.base import BaseEstimator, TransformerMixin
 
-from textkin.atlas.topics import TopicModel
+from textkin import parallel
+from textkin.atlas.refinement import Refinement
+from textkin.atlas.space import Topics, TopicSpace
 from textkin.errors import TextkinError, require_intact
 from textkin.estimator.corpus import map_texts
-from textkin.estimator.inputs import as_texts
+from textkin.estimator.inputs import as_seed, as_texts
 from textkin.files import container
 from textkin.files.atomic import PathLike
 from textkin.files.container import State
@@ -36,6 +39,8 @@ class Atlas(TransformerMixin, BaseEstimator):
         Each topic's most telling words.
     credit : str
         Where the topics come from, and under what licence.
+    refinement : Refinement or None
+        The rounds, final topics and extra vocabulary of a refined atlas.
 
     Examples
     --------
@@ -48,21 +53,23 @@ class Atlas(TransformerMixin, BaseEstimator):
 
     def __init__(
         self,
-        model: TopicModel,
+        space: TopicSpace,
         topic_names: list[str],
         topic_words: list[list[str]],
         credit: str = "",
+        refinement: Refinement | None = None,
         n_jobs: int | None = None,
     ) -> None:
-        self.model = model
+        self.space = space
         self.topic_names = topic_names
         self.topic_words = topic_words
         self.credit = credit
+        self.refinement = refinement
         self.n_jobs = n_jobs
 
     @classmethod
     def default(cls) -> "Atlas":
-        """The atlas of English Wikipedia that comes with textkin (CC BY-SA 4.0)."""
+        """The Wikipedia atlas that comes with textkin, for English, German, Spanish and French (CC BY-SA 4.0)."""
         return copy.copy(_default())
 
     @classmethod
@@ -74,6 +81,7 @@ class Atlas(TransformerMixin, BaseEstimator):
         p: float = 1.0,
         q: float = 1.0,
         abstracts: bool = False,
+        topic_model: str = "bayes",
         credit: str = "",
         random_state: int = 0,
         n_jobs: int | None = None,
@@ -81,12 +89,51 @@ class Atlas(TransformerMixin, BaseEstimator):
         """Learn topics from a wiki: up to 1,000, by its size, unless `topics` says how many.
 
         `p` and `q` are node2vec's return and in-out parameters. With `abstracts`, words are learned from abstracts and
-        not from full texts. Only `n_jobs=1` gives the same atlas on every run.
+        not from full texts. `topic_model` is "bayes" or "fasttext". Only `n_jobs=1` gives the same atlas on every run.
         """
-        from textkin.atlas.building import build_topics  # slow to import, and predicting does not need it
+        # These are slow to import, and predicting does not need them.
+        from textkin.atlas.building import build_topics
+        from textkin.atlas.source import Source
 
-        wiki = wiki if isinstance(wiki, Wiki) else Wiki(wiki)
-        return cls(*build_topics(wiki, topics, p, q, abstracts, random_state, n_jobs), credit)
+        built = build_topics(Source.open(wiki, n_jobs), topics, p, q, abstracts, topic_model, as_seed(random_state))
+        return cls(built.space, built.names, built.words, credit)
+
+    def refine(
+        self,
+        wiki: Wiki | PathLike,
+        X: Any,
+        y: Any,
+        *,
+        abstracts: bool = False,
+        topic_model: str = "bayes",
+        random_state: int = 0,
+        n_jobs: int | None = None,
+    ) -> Self:
+        """Return a new atlas that also has topics picked from `wiki` for telling these labelled texts apart.
+
+        It looks at up to half of each class, and remembers which texts, so that `TextClassifier` keeps them out of its
+        scores. Refining a refined atlas starts again from its first topics.
+        """
+        from textkin.atlas.learning import check_topic_model
+        from textkin.atlas.refining import Refiner
+        from textkin.atlas.source import Source
+
+        check_topic_model(topic_model)
+        with parallel.repeatable_sums(), parallel.progress("Refining the atlas"):
+            refiner = Refiner.run(self._first_topics(), Source.open(wiki, n_jobs), X, y, as_seed(random_state))
+            topics, refinement = refiner.finish(abstracts, topic_model)
+        return type(self)(topics.space, topics.names, topics.words, self.credit, refinement, self.n_jobs)
+
+    def _first_topics(self) -> Topics:
+        layer = replace(self.space.layers[0], share=1.0)
+        return Topics(
+            TopicSpace(self.space.lexicon, [layer]), self.topic_names[: layer.size], self.topic_words[: layer.size]
+        )
+
+    @property
+    def languages(self) -> list[str]:
+        """The codes of the languages that it reads, the main one first."""
+        return self.space.lexicon.languages
 
     @classmethod
     def open(cls, path: "Atlas | PathLike") -> "Atlas":
@@ -108,7 +155,7 @@ class Atlas(TransformerMixin, BaseEstimator):
 
     def transform(self, X: Any) -> Floats:
         """Return each text's semantic vector: a score per topic, of unit length, or zeros if no word is known."""
-        return map_texts(lambda texts: self.model.vectors(tokenise(texts)), as_texts(X), self.model.size, self.n_jobs)
+        return map_texts(lambda texts: self.space.vectors(tokenise(texts)), as_texts(X), self.space.size, self.n_jobs)
 
     def get_feature_names_out(self, input_features: Any = None) -> Array:
         """The topic names, as scikit-learn asks for them."""
@@ -121,22 +168,26 @@ class Atlas(TransformerMixin, BaseEstimator):
     def to_state(self) -> State:
         """What `from_state` needs."""
         return {
-            "model": self.model.to_state(),
+            "space": self.space,
             "names": self.topic_names,
             "words": self.topic_words,
             "credit": self.credit,
+            "refinement": self.refinement and self.refinement.to_state(),
         }
 
     @classmethod
     def from_state(cls, state: State) -> Self:
         """Rebuild and check what `to_state` gave."""
-        model = TopicModel.from_state(state["model"])
-        require_intact(len(state["names"]) == len(state["words"]) == model.size, "its topics lack names")
-        words = [list(map(str, row)) for row in state["words"]]
-        return cls(model, list(map(str, state["names"])), words, str(state["credit"]))
+        space = TopicSpace.from_state(state["space"])
+        require_intact(len(state["names"]) == len(state["words"]) == space.size, "its topics lack names")
+        names, words = list(map(str, state["names"])), [list(map(str, row)) for row in state["words"]]
+        refinement = None if state["refinement"] is None else Refinement.from_state(state["refinement"])
+        return cls(space, names, words, str(state["credit"]), refinement)
 
     def __repr__(self) -> str:
-        return f"Atlas({self.model.size:,} topics, {len(self.model.hashes):,} words)"
+        return (
+            f"Atlas({self.space.size:,} topics, {len(self.space.lexicon.hashes):,} words, {' '.join(self.languages)})"
+        )
 
     def __sklearn_clone__(self) -> Self:
         return copy.copy(self)

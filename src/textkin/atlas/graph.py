@@ -5,6 +5,7 @@ import re
 import numpy as np
 from scipy import sparse
 
+from textkin.kernels import Array, Ints
 from textkin.wiki.store import CategoryGraph
 
 # Years and housekeeping join articles that have nothing else in common.
@@ -15,7 +16,7 @@ _NOT_A_SUBJECT = re.compile(
 )
 
 
-def subject_graph(source: CategoryGraph) -> sparse.csr_array:
+def subject_graph(source: CategoryGraph, wanted_articles: Array) -> sparse.csr_array:
     """An undirected graph whose first nodes are the articles and whose others are the categories.
 
     A category has no edges if it is not a subject, or if it has one neighbour, as a walk would only bounce off it.
@@ -23,10 +24,21 @@ def subject_graph(source: CategoryGraph) -> sparse.csr_array:
     articles, nodes = source.articles, source.articles + len(source.categories)
     parents = source.parents[source.parents[:, 0] != source.parents[:, 1]]
     edges = np.concatenate([source.memberships + np.array([0, articles], np.int32), parents + articles])
-    usable = np.ones(nodes, bool)
-    usable[articles:] = [not _NOT_A_SUBJECT.search(name) for name in source.categories]
+    is_subject = np.array([not _NOT_A_SUBJECT.search(name) for name in source.categories], bool)
+    usable = np.concatenate([wanted_articles, is_subject])
     edges = edges[usable[edges].all(axis=1)]
     usable[articles:] &= np.bincount(edges.ravel(), minlength=nodes)[articles:] > 1
     edges = edges[usable[edges].all(axis=1)]
     graph = sparse.csr_array((np.ones(len(edges), bool), (edges[:, 0], edges[:, 1])), shape=(nodes, nodes))
     return graph + graph.T
+
+
+def neighbourhood(graph: sparse.csr_array, articles: Ints, first_category: int) -> sparse.csr_array:
+    """The graph of some articles, as its first nodes, and of the categories that join them, directly or by a parent."""
+    categories = np.unique(graph[articles].indices)
+    further = graph[categories].indices
+    further, links = np.unique(further[further >= first_category], return_counts=True)
+    nodes = np.concatenate([articles, np.union1d(categories, further[links > 1])])
+    nearby = graph[nodes][:, nodes]
+    kept = np.flatnonzero((np.diff(nearby.indptr) > 1) | (np.arange(len(nodes)) < len(articles)))
+    return nearby[kept][:, kept]

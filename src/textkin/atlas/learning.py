@@ -1,108 +1,110 @@
-"""Learning which words mark each topic, from articles that are already grouped."""
+"""Learning a layer: which words mark each topic, and what the topics are called."""
 
-from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Iterator
+from dataclasses import replace
+from importlib.util import find_spec
 
 import numpy as np
 from scipy import sparse
 
 from textkin import parallel
-from textkin.atlas.topics import WEIGHT_STEP, TopicModel, are_words
+from textkin.atlas.counting import WordCounts, count_words
+from textkin.atlas.fasttext_weights import fasttext_weights
+from textkin.atlas.lexicon import Lexicon
+from textkin.atlas.naming import key_words, topic_names
+from textkin.atlas.source import Source
+from textkin.atlas.space import WEIGHT_STEP, Layer, Topics, TopicSpace
+from textkin.atlas.translation import learn_translation
 from textkin.errors import TextkinError
 from textkin.kernels import Floats, Ints
-from textkin.text.characters import UNSPACED
-from textkin.text.index import HashIndex
-from textkin.text.ragged import offsets_of, owners
-from textkin.text.sparse import dampen
-from textkin.text.tokens import Tokens, Words, concatenate_words, number_words, tokenise
+from textkin.text.ragged import offsets_of, owners, spread
 
-MAX_WORDS = 400_000
+TOPIC_MODELS = ("bayes", "fasttext")
 TOPICS_PER_WORD = 64
-SMOOTHING = 3.0
-"""Each topic is mixed with this many average topics' worth of the whole wiki's words."""
+SMOOTHING, REFINED_SMOOTHING = 3.0, 15.0
+"""Each topic is mixed with this many average topics' worth of the whole wiki's words. Refined topics are smaller."""
 
-_BATCH_CHARACTERS = 1 << 22
-_ARTICLES_PER_RARE_WORD = 25_000
-_MIN_UNSPACED_SHARE = 0.02
-
-
-@dataclass(frozen=True)
-class WordCounts:
-    """Words, the share of articles that have each, and their weighted counts by topic."""
-
-    words: Words
-    article_shares: Floats
-    by_topic: sparse.csr_array
+_WORDS_PER_BLOCK = 4096
+_CENTRE_SAMPLE, _PAIR_SAMPLE = 3000, 500
 
 
-def count_words(texts: Iterable[str], topics: Ints, n_jobs: int | None) -> WordCounts:
-    """Count the words of each topic, in one pass. `topics` has the topic of each text."""
-    index, new_words = HashIndex(), []
-    by_topic = sparse.csr_array((0, int(topics.max()) + 1), dtype=np.float32)
-    article_counts = np.zeros(0, np.int64)
-    done = 0
-    with parallel.progress("Counting words", len(topics)) as advance:
-        for tokens in parallel.stream(tokenise, _batches(texts), n_jobs):
-            numbers, words = number_words(tokens.words, index)
-            new_words.append(words)
-            values, columns, offsets = dampen(tokens.word_counts())
-            values *= are_words(tokens.words)[columns]
-            rows, columns = owners(offsets), numbers[columns]
-            # An article counts by the root of its length, so that a few long ones do not speak for their topic.
-            values /= np.sqrt(np.maximum(np.bincount(rows, values), 1))[rows]
-            by_topic.resize((len(index), by_topic.shape[1]))
-            by_topic += sparse.csr_array((values, (columns, topics[done + rows])), shape=by_topic.shape)
-            earlier, article_counts = article_counts, np.bincount(columns, minlength=len(index))
-            article_counts[: len(earlier)] += earlier
-            done += len(tokens)
-            advance(len(tokens))
-    words = concatenate_words(new_words)
-    kept = _vocabulary(words, article_counts, len(topics))
-    return WordCounts(words.take(kept), article_counts[kept] / (len(topics) + 1), by_topic[kept])
+def check_topic_model(name: str) -> None:
+    """Refuse an unknown topic model, or one that is not installed, before any long work."""
+    if name not in TOPIC_MODELS:
+        raise TextkinError(f"the topic model cannot be {name!r}. Choose {' or '.join(TOPIC_MODELS)}.")
+    if name == "fasttext" and not find_spec("fasttext"):
+        raise TextkinError('fastText is not installed. In the textkin folder, run: pip install ".[fasttext]"')
 
 
-def learn_topics(counts: WordCounts, sample: Tokens) -> TopicModel:
-    """Weigh each word by max(0, log(P(word | topic) / P(word))). The texts of `sample` set the centre."""
-    by_topic = counts.by_topic.astype(np.float64)
-    words, topics = owners(by_topic.indptr), by_topic.indices
-    topic_sizes = by_topic.sum(axis=0)
-    overall = (by_topic.sum(axis=1) / topic_sizes.sum())[words]
-    imagined = SMOOTHING * topic_sizes.mean()
-    weights = np.log((by_topic.data + imagined * overall) / (topic_sizes[topics] + imagined) / overall)
-    levels = np.clip(np.rint(weights / WEIGHT_STEP), 0, 255).astype(np.uint8)
-    rank = np.empty(len(words), np.int64)
-    rank[np.lexsort((-weights, words))] = np.arange(len(words)) - by_topic.indptr[words]
-    kept = (rank < TOPICS_PER_WORD) & (levels > 0)
-    model = TopicModel(
-        hashes=counts.words.hashes,
-        rarity=-np.log(counts.article_shares).astype(np.float32),
-        levels=levels[kept],
-        topics=topics[kept].astype(np.uint16),
-        offsets=offsets_of(np.bincount(words[kept], minlength=len(counts.words))),
-        centre=np.zeros(len(topic_sizes), np.float32),
+def learn_topics(
+    source: Source, articles: Ints, topics: Ints, lexicon: Lexicon | None, abstracts: bool, model: str = "bayes"
+) -> Topics:
+    """Learn from articles and the topic of each. Without a `lexicon`, one is made from them."""
+    counts = count_words(source, articles, topics, abstracts)
+    smoothing = SMOOTHING if lexicon is None else REFINED_SMOOTHING
+    lexicon, numbers = (lexicon or _new_lexicon(source, counts, len(articles), abstracts)).including(
+        counts.words.hashes
     )
-    return replace(model, centre=model.vectors(sample).mean(axis=0))
+    rates = lexicon.rates[numbers]
+    if model == "bayes":
+        blocks = _bayes_weights(counts, rates, smoothing)
+    else:
+        blocks = fasttext_weights(source, articles, topics, counts.words, abstracts)
+    weights = sparse.vstack([_strongest(block) for block in blocks], format="csr")
+    order = np.argsort(numbers)
+    weights, lengths = weights[order], np.zeros(len(lexicon.hashes), np.int64)
+    lengths[numbers[order]] = np.diff(weights.indptr)
+    centres = np.zeros((len(lexicon.languages), weights.shape[1]), np.float32)
+    layer = Layer(weights.data, weights.indices.astype(np.uint16), offsets_of(lengths), centres)
+    layer = replace(layer, centres=_centres(TopicSpace(lexicon, [layer]), source, articles, abstracts))
+    words = key_words(counts, rates)
+    names = topic_names(source.memberships(articles), source.categories, topics, words)
+    return Topics(TopicSpace(lexicon, [layer]), names, words)
 
 
-def _batches(texts: Iterable[str]) -> Iterator[Sequence[str]]:
-    batch, characters = [], 0
-    for text in texts:
-        batch.append(text)
-        characters += len(text)
-        if characters >= _BATCH_CHARACTERS:
-            yield batch
-            batch, characters = [], 0
-    yield batch
+def _new_lexicon(source: Source, counts: WordCounts, articles: int, abstracts: bool) -> Lexicon:
+    totals = counts.by_topic.sum(axis=0, dtype=np.float64)
+    rates, rarity = totals / totals.sum(), np.log((articles + 1) / counts.articles)
+    main = Lexicon([source.language], counts.words.hashes, rates.astype(np.float32), rarity.astype(np.float32), [])
+    translations = []
+    for language, pairs in source.pairs.items():
+        with parallel.progress(f"Learning the words of {language}"):
+            translations.append(learn_translation(source, pairs, main, abstracts))
+    return replace(main, languages=[source.language, *source.pairs], translations=translations)
 
 
-def _vocabulary(words: Words, article_counts: Ints, articles: int) -> Ints:
-    """The numbers of the words worth keeping, commonest first."""
-    usable = are_words(words) & (article_counts > min(2, articles // _ARTICLES_PER_RARE_WORD))
-    unspaced = words.kinds == UNSPACED
-    # A wiki that only quotes names in Chinese would otherwise claim to know that language.
-    if article_counts[unspaced].sum() < _MIN_UNSPACED_SHARE * article_counts.sum():
-        usable &= ~unspaced
-    if not usable.any():
-        raise TextkinError("the wiki's articles hold no words. Import articles with text.")
-    numbers = np.flatnonzero(usable)
-    return numbers[np.argsort(-article_counts[numbers], kind="stable")[:MAX_WORDS]]
+def _bayes_weights(counts: WordCounts, rates: Floats, smoothing: float) -> Iterator[sparse.csr_array]:
+    """Yield log(P(word | topic) / P(word)) for a block of words at a time."""
+    sizes = counts.by_topic.sum(axis=1, dtype=np.float64)
+    imagined = smoothing * sizes.mean()
+    by_word = counts.by_topic.T.tocsr()
+    for span in parallel.spans(len(rates), _WORDS_PER_BLOCK):
+        block = by_word[span]
+        overall = rates[span][owners(block.indptr)]
+        block.data = np.log((block.data + imagined * overall) / (sizes[block.indices] + imagined) / overall)
+        yield block
+
+
+def _strongest(weights: sparse.csr_array) -> sparse.csr_array:
+    """Keep each word's highest positive weights, as bytes."""
+    words = owners(weights.indptr)
+    levels = np.clip(np.rint(weights.data / WEIGHT_STEP), 0, 255).astype(np.uint8)
+    rank = np.empty(len(words), np.int64)
+    rank[np.lexsort((-weights.data, words))] = np.arange(len(words)) - weights.indptr[words]
+    kept = (rank < TOPICS_PER_WORD) & (levels > 0)
+    return sparse.csr_array((levels[kept], (words[kept], weights.indices[kept])), shape=weights.shape)
+
+
+def _centres(uncentred: TopicSpace, source: Source, articles: Ints, abstracts: bool) -> Floats:
+    """The articles' mean direction, moved for each other language by what translation does to a text's direction."""
+
+    def mean(sample: Ints, language: int) -> Floats:
+        return np.asarray(uncentred.vectors(source.openings(sample, abstracts), language).mean(axis=0))
+
+    languages = uncentred.lexicon.languages
+    centres = np.tile(mean(spread(articles, _CENTRE_SAMPLE), 0), (len(languages), 1))
+    for number, language in enumerate(languages):
+        if number and language in source.pairs:
+            pairs = spread(source.pairs[language], _PAIR_SAMPLE)
+            centres[number] += mean(pairs[:, 0], number) - mean(pairs[:, 1], 0)
+    return centres

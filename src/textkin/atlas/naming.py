@@ -1,46 +1,61 @@
 """Naming topics by their categories and words."""
 
+import textwrap
+from collections.abc import Iterable
+
 import numpy as np
 from scipy import sparse
 
-from textkin.atlas.learning import WordCounts
+from textkin.atlas.counting import WordCounts
 from textkin.kernels import Floats, Ints
-from textkin.text.ragged import owners
 
 KEY_WORDS = 10
 _WORDS_IN_NAME = 2
 _MAX_CATEGORY_CHARACTERS = 60
+_MIN_CATEGORY_SHARE = 0.2
+_SMALLEST_TELLING_RATIO = 4
 
 
-def key_words(counts: WordCounts) -> list[list[str]]:
-    """Each topic's most telling words: those that are common in it and rare elsewhere."""
-    by_word = counts.by_topic.T.tocsr()
-    topics = owners(by_word.indptr)
-    rates = by_word.data / np.maximum(by_word.sum(axis=1), 1e-9)[topics]
-    overall = (by_word.sum(axis=0) / by_word.sum())[by_word.indices]
-    spellings = counts.words.spellings()
-    return [[spellings[word] for word in row] for row in _best(by_word, rates * np.log(rates / overall), KEY_WORDS)]
+def key_words(counts: WordCounts, rates: Floats) -> list[list[str]]:
+    """Each topic's most telling words: those that are common in it, against their `rates` in the whole wiki."""
+    spellings, matrix = counts.words.spellings(), counts.by_topic
+    chosen = []
+    for start, stop in zip(matrix.indptr[:-1], matrix.indptr[1:], strict=True):
+        words, here = matrix.indices[start:stop], matrix.data[start:stop] / matrix.data[start:stop].sum()
+        telling = here * np.log(here / rates[words] / _SMALLEST_TELLING_RATIO)
+        chosen.append([spellings[word] for word in words[np.argsort(-telling, kind="stable")[:KEY_WORDS]]])
+    return chosen
 
 
 def topic_names(
     memberships: sparse.csr_array, categories: list[str], topics: Ints, words: list[list[str]]
 ) -> list[str]:
-    """Distinct names such as "Mammals (species, fur)". `memberships` has a row for each article of `topics`."""
-    articles = np.arange(len(topics))
-    overlap = sparse.csr_array((np.ones(len(topics)), (topics, articles))) @ memberships.astype(np.float64)
+    """Names such as "Mammals (species, fur)", or words alone where no category holds much of the topic.
+
+    `memberships` has a row for each article of `topics`.
+    """
+    sizes = np.bincount(topics)
+    overlap = sparse.csr_array((np.ones(len(topics), np.float32), (topics, np.arange(len(topics))))) @ memberships
     # The best category holds much of the topic and little else.
     fit = overlap.data**2 / np.sqrt(overlap.sum(axis=0))[overlap.indices]
-    names: dict[str, None] = {}
-    for topic, best in enumerate(_best(overlap, fit, 1)):
+    names = []
+    for topic, (start, stop) in enumerate(zip(overlap.indptr[:-1], overlap.indptr[1:], strict=True)):
+        large = start + np.flatnonzero(overlap.data[start:stop] >= _MIN_CATEGORY_SHARE * sizes[topic])
+        if not len(large):
+            names.append(", ".join(words[topic][: _WORDS_IN_NAME + 2]) or "unnamed")
+            continue
         # Of a category written as a path, the last step says the most.
-        category = categories[best[0]].rpartition(" / ")[2][:_MAX_CATEGORY_CHARACTERS]
-        hints = [word for word in words[topic] if word not in category.casefold()]
-        choices = [f"{category} ({', '.join(hints[:count])})" for count in range(_WORDS_IN_NAME, len(hints) + 1)]
-        names[next(name for name in [*choices, category, f"{category} #{topic}"] if name not in names)] = None
-    return list(names)
+        category = categories[overlap.indices[large[fit[large].argmax()]]].rpartition(" / ")[2]
+        category = textwrap.shorten(category, _MAX_CATEGORY_CHARACTERS, placeholder="...")
+        hints = [word for word in words[topic] if word not in category.casefold()][:_WORDS_IN_NAME]
+        names.append(f"{category} ({', '.join(hints)})" if hints else category)
+    return distinct(names)
 
 
-def _best(matrix: sparse.csr_array, scores: Floats, count: int) -> list[Ints]:
-    """The columns of each row's best-scoring entries. `scores` lines up with the matrix's entries."""
-    rows = [slice(matrix.indptr[row], matrix.indptr[row + 1]) for row in range(matrix.shape[0])]
-    return [matrix.indices[row][np.argsort(-scores[row], kind="stable")[:count]] for row in rows]
+def distinct(names: Iterable[str]) -> list[str]:
+    """Number the repeats of a name."""
+    taken: dict[str, None] = {}
+    for name in names:
+        choices = (f"{name} #{number}" if number > 1 else name for number in range(1, len(taken) + 2))
+        taken[next(choice for choice in choices if choice not in taken)] = None
+    return list(taken)

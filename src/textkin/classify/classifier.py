@@ -1,6 +1,5 @@
 """The default classifier."""
 
-import re
 from collections.abc import Sequence
 from dataclasses import asdict
 from typing import Any, Self
@@ -17,27 +16,29 @@ from textkin.compression.stored import pack_texts, unpack_texts
 from textkin.errors import TextkinError
 from textkin.estimator.base import Classifier
 from textkin.estimator.corpus import map_texts
-from textkin.estimator.inputs import whole_number
+from textkin.estimator.inputs import as_seed, class_names
 from textkin.files.atomic import PathLike
 from textkin.files.container import State, stored_array
 from textkin.grams.bayes import Background
-from textkin.kernels import Array, Floats
-
-_WORD_OF_A_NAME = re.compile(r"[A-Z]?[a-z]+(?![^\W\d_A-Z])|[^\W\d_]+")
+from textkin.kernels import Floats
+from textkin.wiki.store import Wiki
 
 
 class TextClassifier(Classifier):
     """An ensemble that needs no tuning, from one example per class to a million rows.
 
-    Its members are "linear" (word and character grams), "topics" (an atlas), "grams" (gram Bayes) and "compression".
+    Its members are "linear" (word and character grams), "topics" (an atlas), "grams" (gram Bayes), "vocabulary" (gram
+    Bayes over other sets of texts) and "compression".
     They are blended on out-of-fold scores, XGBoost corrects the blend, and any part that does not earn its cost on the
     training data is left out.
 
     Parameters
     ----------
     atlas : "default", None, a path or an Atlas
+    wiki : a path or a Wiki, optional
+        Refine the atlas on this wiki while fitting.
     background : {name: texts}, optional
-        Further sets of texts for gram Bayes, whose scores the stacker sees.
+        Further sets of texts, which join the vocabulary member.
     keep_examples : bool
         Store the training texts in the model, which admits the compression member.
     members : list of str, optional
@@ -69,6 +70,7 @@ class TextClassifier(Classifier):
         self,
         atlas: Atlas | PathLike | None = "default",
         *,
+        wiki: Wiki | PathLike | None = None,
         background: Background | None = None,
         keep_examples: bool = False,
         members: Sequence[str] | None = None,
@@ -77,6 +79,7 @@ class TextClassifier(Classifier):
         random_state: int | None = 0,
     ) -> None:
         self.atlas = atlas
+        self.wiki = wiki
         self.background = background
         self.keep_examples = keep_examples
         self.members = members
@@ -88,10 +91,22 @@ class TextClassifier(Classifier):
         """Learn from texts and their labels."""
         texts, classes, labels = self._training_rows(X, y)
         atlas = None if self.atlas is None else Atlas.open(self.atlas)
+        seed = as_seed(self.random_state)
+        if self.wiki is not None:
+            if atlas is None:
+                raise TextkinError("a wiki refines an atlas. Leave out either the wiki or atlas=None (--atlas none).")
+            atlas = atlas.refine(self.wiki, texts, classes[labels], random_state=seed, n_jobs=self.n_jobs)
         candidates, forced = self._candidates(atlas)
-        seed = whole_number("random_state (--seed)", self.random_state or 0, 0)
         plan = Plan(
-            candidates, forced, self.stacker, _names(classes), len(classes), atlas, self.background, seed, self.n_jobs
+            candidates,
+            forced,
+            self.stacker,
+            class_names(classes),
+            len(classes),
+            atlas,
+            self.background,
+            seed,
+            self.n_jobs,
         )
         examples = Examples(texts, labels)
         self.ensemble_, self.report_ = train(examples, plan)
@@ -114,24 +129,28 @@ class TextClassifier(Classifier):
         barred = {}
         if atlas is None:
             barred["topics"] = "needs an atlas. Leave out atlas=None (--atlas none)"
+        if not self.background and not (atlas and atlas.refinement):
+            barred["vocabulary"] = (
+                "needs other texts. Give a wiki (--wiki), a refined atlas or background (--background)"
+            )
         if not self.keep_examples:
             barred["compression"] = "stores the training texts. Allow that with keep_examples=True (--keep-examples)"
         if self.members is None:
-            return [name for name in MEMBERS if name not in barred], {"linear", *(["grams"] if self.background else [])}
+            return [name for name in MEMBERS if name not in barred], {"linear"}
         forced = {self.members} if isinstance(self.members, str) else set(self.members)
         if not forced or not forced <= set(MEMBERS):
             raise TextkinError(f"members cannot be {self.members!r}. Choose from {', '.join(MEMBERS)}.")
         for name in sorted(forced & set(barred)):
             raise TextkinError(f"the {name} member {barred[name]}.")
-        if self.background and "grams" not in forced:
-            raise TextkinError('background is used by the grams member. Add "grams" to members.')
+        if self.background and "vocabulary" not in forced:
+            raise TextkinError('background is used by the vocabulary member. Add "vocabulary" to members.')
         return [name for name in MEMBERS if name in forced], forced
 
     def _settings(self) -> State:
-        # Background texts and the path of an atlas are the trainer's own business.
+        # Background texts and the paths of an atlas and a wiki are the trainer's own business.
         members = None if self.members is None else self.members_
         atlas = "default" if self.atlas == "default" else None
-        return {**super()._settings(), "atlas": atlas, "background": None, "members": members}
+        return {**super()._settings(), "atlas": atlas, "wiki": None, "background": None, "members": members}
 
     def _state(self) -> State:
         examples = self.examples_ and {"texts": pack_texts(self.examples_.texts), "labels": self.examples_.labels}
@@ -147,11 +166,3 @@ class TextClassifier(Classifier):
         for member in self.ensemble_.members:
             if isinstance(member, TopicsMember) and self.atlas is None:
                 self.atlas = member.atlas
-
-
-def _names(classes: Array) -> list[str]:
-    """The labels as texts, to serve as one more example of each class; none if they are codes such as 0 or "class_b"."""
-    words = [_WORD_OF_A_NAME.findall(label) if isinstance(label, str) else [] for label in classes]
-    shared = set(words[0]).intersection(*words)
-    meaningful = [any(word not in shared and (len(word) > 2 or not word.isascii()) for word in name) for name in words]
-    return [" ".join(name) for name in words] if 2 * sum(meaningful) > len(words) else []

@@ -12,8 +12,8 @@ from textkin.classify.members.compression import CompressionMember
 from textkin.classify.members.grams import GramsMember
 from textkin.classify.members.linear import LinearMember
 from textkin.classify.members.topics import TopicsMember
-from textkin.classify.stacker import Contenders, table_width
-from textkin.classify.trees import Trees
+from textkin.classify.members.vocabulary import VocabularyMember
+from textkin.classify.stacker import Contenders, Stacker
 from textkin.errors import require_intact
 from textkin.estimator.corpus import softmax
 from textkin.files.container import State
@@ -21,7 +21,7 @@ from textkin.kernels import Floats
 from textkin.text.tokens import tokenise
 
 MEMBERS: dict[str, type[Member]] = {
-    member.name: member for member in (LinearMember, TopicsMember, GramsMember, CompressionMember)
+    member.name: member for member in (LinearMember, TopicsMember, VocabularyMember, GramsMember, CompressionMember)
 }
 
 
@@ -32,14 +32,14 @@ class Ensemble:
     classes: int
     members: list[Member]
     weights: Weights
-    trees: Trees | None
+    stacker: Stacker | None
 
     def chances(self, texts: Sequence[str]) -> Floats:
         """The probability of each class, for one batch."""
         tokens = tokenise(texts)
         scores = {member.name: member.scores(texts, tokens) for member in self.members}
         chances = softmax(blend(scores, self.weights, self.classes))
-        return chances if self.trees is None else Contenders.of(chances, scores, tokens.census).corrected(self.trees)
+        return self.stacker.correct(Contenders.of(chances, scores, tokens.census)) if self.stacker else chances
 
     def to_state(self) -> State:
         """What `from_state` needs."""
@@ -47,7 +47,7 @@ class Ensemble:
             {"name": member.name, "weight": self.weights[member.name], "state": member.to_state()}
             for member in self.members
         ]
-        return {"members": members, "trees": self.trees and self.trees.to_state()}
+        return {"members": members, "stacker": self.stacker}
 
     @classmethod
     def from_state(cls, state: State, classes: int, examples: Examples | None) -> Self:
@@ -57,7 +57,6 @@ class Ensemble:
         require_intact(
             len(weights) == len(members) > 0 and np.isfinite([*weights.values()]).all(), "its blend is not valid"
         )
-        width = table_width([member.extras for member in members])
-        return cls(
-            classes, members, weights, None if state["trees"] is None else Trees.from_state(state["trees"], width)
-        )
+        extras = [member.extras for member in members]
+        stacker = None if state["stacker"] is None else Stacker.from_state(state["stacker"], classes, extras)
+        return cls(classes, members, weights, stacker)

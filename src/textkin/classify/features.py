@@ -50,7 +50,7 @@ class Vocabulary:
     def learn(cls, tokens: Tokens, emphasis: Floats, most: int) -> tuple[Self, Design]:
         """Keep the `most` commonest features of the texts. `emphasis` has a factor for each of their words."""
         counts = _count(tokens)
-        grams, words, pieces = counts.design
+        grams, _, pieces = counts.design
         frequency = np.bincount(grams.columns, minlength=len(counts.hashes)).astype(np.float64)
         # Adding up the frequencies of a piece's words counts a few texts twice, but needs no pass over the texts.
         frequency += np.bincount(pieces.columns, frequency[owners(pieces.offsets)], len(frequency))
@@ -164,7 +164,7 @@ def _weigh_in_place(design: Design, numbers: Ints, idf: Floats, emphasis: Floats
                 column, value = np.uint32(piece_columns[piece]), word_values[entry] * piece_values[piece]
                 word_squares += value * (value + totals[column] + totals[column])
                 totals[column] += value
-            squares += word_squares
+            squares += float(word_squares)
         for entry in range(word_offsets[text], word_offsets[text + 1]):
             word = word_columns[entry]
             word_values[entry] /= np.sqrt(squares)

@@ -6,7 +6,8 @@ from functools import cached_property
 
 import numpy as np
 
-from textkin.kernels import Array, Ints
+from textkin.estimator.corpus import Groups
+from textkin.kernels import Array, Hashes, Ints
 from textkin.text.tokens import Tokens
 
 FOLDS = 5
@@ -42,36 +43,27 @@ class Folds:
         return Folds(np.append(self.of_row, np.full(rows, NEVER_HELD, np.int32)), self.count, self.stack_fold)
 
 
-def deal(tokens: Tokens, labels: Ints, seed: int) -> Folds:
+def deal(tokens: Tokens, labels: Ints, seed: int, spent: Hashes | None = None) -> Folds:
     """Make folds with the same mix of classes. Texts of the same words share a fold.
 
-    A class's only text is never held out, as nothing would be left to learn it from. With too few rows, none is.
+    Never held out are the texts whose fingerprints are `spent`, because the atlas has seen their labels, and a class's
+    only text, as nothing would be left to learn it from. With too few other rows, none is.
     """
-    _, first_rows, group_of_row = np.unique(_bag_hashes(tokens), return_index=True, return_inverse=True)
-    group_labels = labels[first_rows]
-    class_sizes = np.bincount(group_labels)
-    order = np.random.default_rng(seed).permutation(len(first_rows))
-    order = order[np.argsort(group_labels[order], kind="stable")]
-    order = order[class_sizes[group_labels[order]] > 1]
-    if len(order) < MIN_HELD_ROWS or np.count_nonzero(class_sizes > 1) < 2:
+    groups = Groups.of(tokens, labels, seed)
+    class_sizes = np.bincount(groups.labels)
+    usable = (class_sizes[groups.labels] > 1) & ~np.isin(groups.fingerprints, [] if spent is None else spent)
+    order, order_labels = np.flatnonzero(usable), groups.labels[usable]
+    if len(order) < MIN_HELD_ROWS or order_labels[0] == order_labels[-1]:
         return Folds(np.full(len(labels), NEVER_HELD, np.int32), 0, np.empty(0, np.int32))
 
     # Each fold should take from every class, or the classes that it takes from are outnumbered when it is scored.
-    few = min(FOLDS, int(np.median(class_sizes[group_labels[order]])))
+    few = int(np.clip(np.median(np.bincount(order_labels)[order_labels]), 2, FOLDS))
     enough = min(_ENOUGH_HELD_ROWS, _MAX_HELD_SCORES // len(class_sizes))
     parts = max(few, len(order) // enough)
     count = min(parts, math.ceil(enough * parts / len(order)))
     turn = np.arange(len(order))
     taken = order[turn % parts < count]
-    fold_of_group = np.full((2, len(first_rows)), NEVER_HELD, np.int32)
+    fold_of_group = np.full((2, len(usable)), NEVER_HELD, np.int32)
     fold_of_group[:, taken] = np.arange(len(taken)) % np.array([[count], [few]])
-    of_row, stack_fold = fold_of_group[0][group_of_row], fold_of_group[1][group_of_row]
+    of_row, stack_fold = fold_of_group[0][groups.of_row], fold_of_group[1][groups.of_row]
     return Folds(of_row, count, stack_fold[of_row != NEVER_HELD])
-
-
-def _bag_hashes(tokens: Tokens) -> Array:
-    sums = np.zeros(len(tokens.ids) + 1, np.uint64)
-    # Squaring breaks up the near-linear hashes of short words, whose sums would otherwise collide.
-    hashes = tokens.words.hashes
-    np.cumsum((hashes * (hashes ^ (hashes >> np.uint64(31))))[tokens.ids], out=sums[1:])
-    return np.diff(sums[tokens.offsets])

@@ -6,6 +6,8 @@ from typing import Self
 from textkin.classify.evaluation import Scores
 from textkin.files.container import State
 
+FOREIGN_NOTE = "the atlas does not know this language"
+
 
 @dataclass(frozen=True)
 class Contribution:

@@ -9,8 +9,7 @@ import numpy as np
 from textkin import parallel
 from textkin.classify.blend import Contests, Weights, blend
 from textkin.classify.members.base import Member, Training
-from textkin.classify.stacker import Contenders
-from textkin.classify.trees import Trees
+from textkin.classify.stacker import Contenders, Stacker
 from textkin.estimator.corpus import softmax
 from textkin.kernels import Array, Floats, Ints
 
@@ -21,10 +20,16 @@ STACKER_COST = 0.005
 
 @dataclass(frozen=True)
 class Outcome:
-    """A prediction and a log loss for each held row."""
+    """The truth, a prediction and a log loss for each held row."""
 
+    truth: Ints
     predicted: Ints
     losses: Floats
+
+    @property
+    def accuracy(self) -> float:
+        """From 0 to 1."""
+        return float(np.mean(self.predicted == self.truth))
 
 
 @dataclass(frozen=True)
@@ -52,24 +57,26 @@ class Stacking:
         """
         members = [member for member in self.members if member.name in candidates]
         fold_of_row, contests = self.training.folds.stack_fold, self.contests
-        outcomes = [Outcome(np.empty_like(self.truth), np.empty(len(self.truth))) for _ in range(1 + with_trees)]
+        outcomes = [
+            Outcome(self.truth, np.empty_like(self.truth), np.empty(len(self.truth))) for _ in range(1 + with_trees)
+        ]
 
         def predict(fold: int) -> None:
             unseen = fold_of_row == fold
             weights = contests.take(~unseen).choose(members, forced)
             contenders = self._contenders(weights, unseen)
             stackers = [None, self.grow_trees(weights, ~unseen)] if with_trees else [None]
-            for outcome, trees in zip(outcomes, stackers, strict=True):
-                chances = contenders.corrected(trees)
+            for outcome, stacker in zip(outcomes, stackers, strict=True):
+                chances = stacker.correct(contenders) if stacker else contenders.chances
                 outcome.predicted[unseen] = chances.argmax(axis=1)
                 outcome.losses[unseen] = -np.log(chances[np.arange(len(chances)), self.truth[unseen]] + 1e-12)
 
         parallel.run(predict, np.unique(fold_of_row).tolist(), self.training.n_jobs, "Stacking" if with_trees else None)
         return outcomes
 
-    def grow_trees(self, weights: Weights, rows: Array | slice = slice(None)) -> Trees | None:
+    def grow_trees(self, weights: Weights, rows: Array | slice = slice(None)) -> Stacker | None:
         """Grow the stacker on some of the held rows."""
-        return self._contenders(weights, rows).grow(self.truth[rows])
+        return Stacker.grow(self._contenders(weights, rows), self.truth[rows])
 
     def _contenders(self, weights: Weights, rows: Array | slice) -> Contenders:
         scores = {name: self.scores[name][rows] for name in weights}
@@ -78,6 +85,8 @@ class Stacking:
 
 
 def stacker_earns_its_cost(blended: Outcome, stacked: Outcome) -> bool:
-    """Whether the trees lower the loss by more than their cost and by more than chance would."""
+    """Whether the trees lower the loss by more than their cost and get more rows right, each beyond mere chance."""
     savings = blended.losses - stacked.losses
-    return bool(savings.mean() - savings.std() / np.sqrt(len(savings)) > STACKER_COST * blended.losses.mean())
+    sure_savings = savings.mean() - savings.std() / np.sqrt(len(savings))
+    wins = (stacked.predicted == stacked.truth).astype(int) - (blended.predicted == blended.truth)
+    return bool(sure_savings > STACKER_COST * blended.losses.mean() and wins.sum() > np.sqrt(np.abs(wins).sum()) / 2)

@@ -4,14 +4,9 @@ Each class in each fold is a problem of its own. They are solved sixteen at a ti
 the texts serves sixteen problems at about the price of one.
 """
 
-from typing import Any
-
 import numpy as np
-from llvmlite import ir
-from numba import types
-from numba.extending import intrinsic
 
-from textkin import parallel
+from textkin import parallel, simd
 from textkin.classify.features import SQUARED_NORM, Design
 from textkin.classify.folds import Folds
 from textkin.kernels import Floats, Ints, inline_kernel, kernel
@@ -24,6 +19,7 @@ TOLERANCE = 0.02
 
 _BIAS_FEATURE = 0.3
 _ALL_ROWS = -2  # the fold of the final problems, which no row is in
+_add_scaled = simd.row_adder(LANES)
 
 
 def fit_svms(
@@ -39,7 +35,7 @@ def fit_svms(
 
     def solve(span: slice) -> None:
         lane_class, lane_fold = np.resize(problem_class[span], LANES), np.resize(problem_fold[span], LANES)
-        lanes = _aligned_zeros(features + 1)
+        lanes = simd.aligned_zeros(features + 1, LANES)
         lanes[-1] = start / _BIAS_FEATURE
         duals = np.zeros((len(labels), LANES), np.float32)
         chance = np.random.default_rng(seed)
@@ -57,34 +53,6 @@ def fit_svms(
 
     parallel.run(solve, parallel.spans(len(problem_class), LANES), n_jobs, "Fitting the linear member")
     return weights, intercepts, held_out
-
-
-def _aligned_zeros(rows: int) -> Floats:
-    """Rows that each fill one cache line, and do not straddle two."""
-    flat = np.zeros((rows + 1) * LANES, np.float32)
-    skip = -(flat.ctypes.data // flat.itemsize) % LANES
-    return flat[skip : skip + rows * LANES].reshape(rows, LANES)
-
-
-@intrinsic  # type: ignore[untyped-decorator]
-def _add_scaled(typing_context: Any, target: Any, target_row: Any, source: Any, source_row: Any, scale: Any) -> Any:
-    """`target[target_row] += scale * source[source_row]`, in SIMD. numba would unroll so short a loop into scalars."""
-    vector = ir.VectorType(ir.FloatType(), LANES)
-    signature = types.void(target, types.intp, source, types.intp, types.float32)
-
-    def generate(context: Any, builder: Any, _: Any, arguments: Any) -> None:
-        to, origin = (
-            builder.gep(
-                builder.bitcast(context.make_array(kind)(context, builder, array).data, vector.as_pointer()), [row]
-            )
-            for kind, array, row in ((target, *arguments[:2]), (source, *arguments[2:4]))
-        )
-        first_lane = builder.insert_element(vector(None), arguments[4], ir.IntType(32)(0))
-        scales = builder.shuffle_vector(first_lane, first_lane, ir.VectorType(ir.IntType(32), LANES)(None))
-        scaled = builder.fmul(scales, builder.load(origin, align=4, typ=vector))
-        builder.store(builder.fadd(builder.load(to, align=4, typ=vector), scaled), to, align=4)
-
-    return signature, generate
 
 
 @inline_kernel

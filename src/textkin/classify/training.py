@@ -7,19 +7,21 @@ import numpy as np
 
 from textkin import parallel
 from textkin.atlas.atlas import Atlas
+from textkin.atlas.lexicon import FAMILIAR_SHARE
 from textkin.classify.blend import prior_weights
 from textkin.classify.ensemble import MEMBERS, Ensemble
 from textkin.classify.evaluation import Scores
 from textkin.classify.folds import deal
 from textkin.classify.members.base import Examples, Training
-from textkin.classify.report import Contribution, Report
-from textkin.classify.stacking import MIN_STACKER_ROWS, Outcome, Stacking, stacker_earns_its_cost
+from textkin.classify.report import FOREIGN_NOTE, Contribution, Report
+from textkin.classify.stacking import MIN_STACKER_ROWS, Stacking, stacker_earns_its_cost
 from textkin.estimator.corpus import tokenise_all
 from textkin.grams.bayes import Background
+from textkin.text.ragged import spread
 from textkin.text.tokens import join, tokenise
 
 SCREENING_ROWS = 2000
-MIN_KNOWN_SHARE = 0.1
+MIN_FAMILIAR_TEXTS = 0.1
 
 
 @dataclass(frozen=True)
@@ -41,7 +43,14 @@ def train(examples: Examples, plan: Plan) -> tuple[Ensemble, Report]:
     """Fit the members, keep those that earn their cost, and stack them."""
     with parallel.repeatable_sums():
         training = _prepare(examples, plan)
-        left_out = _screen(training, plan)
+        left_out = {}
+        if _is_foreign(training) and plan.forced <= {"linear"}:
+            # Without the atlas altogether, it cannot do harm.
+            needing_it = {"topics"} if plan.background else {"topics", "vocabulary"}
+            left_out = {name: FOREIGN_NOTE for name in plan.candidates if name in needing_it}
+            plan = replace(plan, atlas=None, candidates=[name for name in plan.candidates if name not in left_out])
+            training = replace(training, atlas=None)
+        left_out |= _screen(training, plan)
         stacking = _fit_members(training, [name for name in plan.candidates if name not in left_out])
         ensemble, report = _stack(stacking, plan) if training.folds.count else _trust_priors(stacking)
     parts = [*report.parts, *(Contribution(name, used=False, note=note) for name, note in left_out.items())]
@@ -52,35 +61,36 @@ def train(examples: Examples, plan: Plan) -> tuple[Ensemble, Report]:
 def _prepare(examples: Examples, plan: Plan) -> Training:
     with parallel.progress("Tokenising"):
         tokens = tokenise_all(examples.texts, plan.n_jobs)
-    folds = deal(tokens, examples.labels, plan.seed).extended(len(plan.class_names))
+    spent = plan.atlas.refinement.seen if plan.atlas and plan.atlas.refinement else None
+    folds = deal(tokens, examples.labels, plan.seed, spent).extended(len(plan.class_names))
     labels = np.concatenate([examples.labels, np.arange(len(plan.class_names), dtype=np.int32)])
     if plan.class_names:
         tokens = join([tokens, tokenise(plan.class_names)])
     return Training(examples, tokens, labels, plan.classes, folds, plan.atlas, plan.background, plan.seed, plan.n_jobs)
 
 
+def _is_foreign(training: Training) -> bool:
+    if training.atlas is None:
+        return False
+    sample = training.tokens.take(spread(np.arange(len(training.examples.texts)), SCREENING_ROWS))
+    return bool(np.mean(training.atlas.space.lexicon.read(sample).known >= FAMILIAR_SHARE) < MIN_FAMILIAR_TEXTS)
+
+
 def _screen(training: Training, plan: Plan) -> dict[str, str]:
     """Return the members that are not worth fitting on all rows, each with the reason."""
     optional = [name for name in plan.candidates if name not in plan.forced]
-    left_out = {}
-    if "topics" in optional and training.atlas is not None:
-        known = training.atlas.model.known_share(training.tokens)[: len(training.examples.texts)]
-        if known.mean() < MIN_KNOWN_SHARE:
-            left_out["topics"] = "the atlas does not know these words"
     if not training.folds.count:
-        return left_out | {name: "too few rows to test it" for name in optional if not MEMBERS[name].trusted}
+        return {name: "too few rows to test it" for name in optional if not MEMBERS[name].trusted}
     costly = [name for name in optional if MEMBERS[name].screened]
     rows = len(training.examples.texts)
     if costly and rows > 2 * SCREENING_ROWS:
         sample = np.sort(np.random.default_rng(plan.seed).choice(rows, SCREENING_ROWS, replace=False))
         trial = _prepare(training.examples.take(sample), plan)
         if trial.folds.count:
-            stacking = _fit_members(trial, [name for name in plan.candidates if name not in left_out])
+            stacking = _fit_members(trial, plan.candidates)
             chosen = stacking.contests.choose(stacking.members, plan.forced)
-            left_out |= {
-                name: f"not worth its cost on {SCREENING_ROWS:,} rows" for name in costly if name not in chosen
-            }
-    return left_out
+            return {name: f"not worth its cost on {SCREENING_ROWS:,} rows" for name in costly if name not in chosen}
+    return {}
 
 
 def _fit_members(training: Training, names: list[str]) -> Stacking:
@@ -97,32 +107,28 @@ def _trust_priors(stacking: Stacking) -> tuple[Ensemble, Report]:
 
 def _stack(stacking: Stacking, plan: Plan) -> tuple[Ensemble, Report]:
     truth, tried = stacking.truth, {member.name for member in stacking.members}
-
-    def accuracy(outcome: Outcome) -> float:
-        return float(np.mean(outcome.predicted == truth))
-
     weights = stacking.contests.choose(stacking.members, plan.forced)
     kept = set(weights)
     parts = []
-    with_kept = accuracy(stacking.cross_validate(kept, kept)[0])
+    with_kept = stacking.cross_validate(kept, kept)[0].accuracy
     for name in tried:
         changed = kept ^ {name}
-        difference = with_kept - accuracy(stacking.cross_validate(changed, changed)[0]) if changed else None
+        difference = with_kept - stacking.cross_validate(changed, changed)[0].accuracy if changed else None
         adds = difference if name in kept or difference is None else -difference
         parts.append(Contribution(name, name in kept, adds, "" if name in kept else "not worth its cost"))
 
     try_trees = len(truth) >= MIN_STACKER_ROWS if plan.stacker is None else plan.stacker
     outcomes = stacking.cross_validate(tried, plan.forced, try_trees)
-    trees = None
+    stacker = None
     if try_trees:
         if plan.stacker or stacker_earns_its_cost(*outcomes):
-            trees = stacking.grow_trees(weights)
-        adds = accuracy(outcomes[1]) - accuracy(outcomes[0])
-        parts.append(Contribution("stacker", trees is not None, adds, "" if trees else "not worth its cost"))
+            stacker = stacking.grow_trees(weights)
+        adds = outcomes[1].accuracy - outcomes[0].accuracy
+        parts.append(Contribution("stacker", stacker is not None, adds, "" if stacker else "not worth its cost"))
     elif plan.stacker is None:
         parts.append(Contribution("stacker", used=False, note=f"needs {MIN_STACKER_ROWS} rows"))
 
-    scores = Scores.of(truth, outcomes[trees is not None].predicted)
+    scores = Scores.of(truth, outcomes[stacker is not None].predicted)
     report = Report(len(stacking.training.examples.texts), len(truth), scores, Scores.of_majority(truth), parts)
     members = [member for member in stacking.members if member.name in kept]
-    return Ensemble(plan.classes, members, weights, trees), report
+    return Ensemble(plan.classes, members, weights, stacker), report

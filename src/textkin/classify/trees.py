@@ -29,7 +29,7 @@ _SETTINGS = {
 
 @dataclass(frozen=True)
 class Trees:
-    """Complete binary trees, a row each. Node n goes to 2n + 1 if its feature is below its threshold, else to 2n + 2."""
+    """Complete binary trees, a row each. Node n goes to 2n + 1 if its feature is below its threshold, or to 2n + 2."""
 
     features: Ints
     thresholds: Floats
@@ -58,13 +58,9 @@ class Trees:
         """The sum of the leaves that each row reaches."""
         return _descend(table, self.features, self.thresholds, self.leaves)
 
-    def to_state(self) -> State:
-        """What `from_state` needs."""
-        return {"features": self.features, "thresholds": self.thresholds, "leaves": self.leaves}
-
     @classmethod
     def from_state(cls, state: State, columns: int) -> Self:
-        """Rebuild what `to_state` gave, and check it against a table of so many columns."""
+        """Rebuild them from their fields, and check them against a table of so many columns."""
         features = stored_array(state, "features", np.int32, None, None, below=columns)
         trees, splits = features.shape
         require_intact(splits & (splits + 1) == 0, "its trees are not complete")

@@ -35,7 +35,9 @@ def evaluate(
     as_in_model = {label: exact.get(label, loose.get(label_key(label), label)) for label in set(labels)}
     if unknown := sorted(set(as_in_model.values()) - set(classes)):
         shown = ", ".join(map(repr, unknown[:_UNKNOWN_LABELS_SHOWN]))
-        notice(f"note: the model lacks {len(unknown):,} of the file's labels, such as {shown}. Their rows count as wrong.")
+        notice(
+            f"note: the model lacks {len(unknown):,} of the file's labels, such as {shown}. Their rows count as wrong."
+        )
     with parallel.progress("Classifying"):
         result = Evaluation.of([as_in_model[label] for label in labels], classifier.predict(texts))
 
@@ -47,10 +49,14 @@ def evaluate(
     say()
     scored = {"model": result.scores, "majority baseline": result.baseline}
     print_table(
-        ["", "accuracy", "macro-F1"], [(name, percent(of.accuracy), percent(of.macro_f1)) for name, of in scored.items()]
+        ["", "accuracy", "macro-F1"],
+        [(name, percent(of.accuracy), percent(of.macro_f1)) for name, of in scored.items()],
     )
     say()
     print_table(
         ["class", "rows", "precision", "recall", "F1"],
-        [(of.label, f"{of.rows:,}", percent(of.precision), percent(of.recall), percent(of.f1)) for of in result.classes],
+        [
+            (of.label, f"{of.rows:,}", percent(of.precision), percent(of.recall), percent(of.f1))
+            for of in result.classes
+        ],
     )

@@ -22,8 +22,10 @@ app = App(
     result_action="return_value",
     suppress_keyboard_interrupt=False,
 )
-for order, command in enumerate([train.train, predict.predict, evaluate.evaluate, inspect.inspect]):
-    app.command(command, sort_key=order)
+app.command(train.train, sort_key=0)
+app.command(predict.predict, sort_key=1)
+app.command(evaluate.evaluate, sort_key=2)
+app.command(inspect.inspect, sort_key=3)
 app.command(wiki.app)
 app.command(atlas.app)
 

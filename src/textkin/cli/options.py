@@ -16,6 +16,7 @@ if TYPE_CHECKING:
     from textkin.files.table import Table
 
 Source = Annotated[Path, Parameter(allow_leading_hyphen=True)]
+Output = Annotated[Path, Parameter(alias="-o")]
 Jobs = Annotated[int | None, Parameter(help="Threads. All cores by default.")]
 AsJson = Annotated[bool, Parameter(name="--json", help="Print JSON, for programs.")]
 
@@ -62,6 +63,14 @@ class Reading:
 
 
 DETECTED = Reading()
+
+
+def read_texts(source: Path) -> list[str]:
+    """Every text of a file, read with no flags."""
+    with DETECTED.open(source, "optional") as table:
+        texts = [text for batch in table.batches() for text in batch.texts]
+    show_notices(table)
+    return texts
 
 
 def show_notices(table: "Table") -> None:

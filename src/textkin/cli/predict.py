@@ -56,6 +56,8 @@ def predict(
     ):
         for batch in table.batches(min(_BATCH_ROWS, _BATCH_SCORES // len(classifier.classes_))):
             chances = classifier.predict_proba(batch.texts)
-            results.write(batch, classifier.classes_[chances.argmax(axis=1)], chances.max(axis=1).astype(float).round(4))
+            results.write(
+                batch, classifier.classes_[chances.argmax(axis=1)], chances.max(axis=1).astype(float).round(4)
+            )
             advance(len(batch.rows))
     show_notices(table)

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Annotated, Any, Literal
 from cyclopts import Parameter
 
 import textkin
-from textkin.cli.options import DETECTED, Jobs, Reading, Source, columns_taken
+from textkin.cli.options import DETECTED, Jobs, Output, Reading, Source, columns_taken, read_texts
 from textkin.cli.show import notice, percent, print_table, say
 from textkin.errors import TextkinError
 
@@ -27,10 +27,14 @@ class Settings:
     ----------
     atlas
         Ensemble: an atlas file, or "none". The built-in atlas by default.
+    wiki
+        Ensemble: refine the atlas on this wiki first.
+    background
+        Ensemble, bayes: a file of other texts on one subject, as extra vocabulary. Repeat it for more sets.
     keep_examples
         Ensemble: store the training texts in the model, which admits the compression member.
     members
-        Ensemble: use exactly these, from linear, topics, grams and compression, with commas between.
+        Ensemble: use exactly these, from linear, topics, vocabulary, grams and compression, with commas between.
     stacker
         Ensemble: force XGBoost on or off.
     random_state
@@ -44,6 +48,8 @@ class Settings:
     """
 
     atlas: str | None = None
+    wiki: Path | None = None
+    background: list[Path] | None = None
     keep_examples: bool | None = None
     members: str | None = None
     stacker: Annotated[bool | None, Parameter(negative="--no-stacker")] = None
@@ -57,9 +63,9 @@ def train(
     data: Source,
     /,
     *,
-    output: Annotated[Path, Parameter(alias="-o")],
+    output: Output,
     method: Method = "ensemble",
-    settings: Settings = Settings(),  # noqa: B008
+    settings: Settings = Settings(),
     reading: Reading = DETECTED,
     jobs: Jobs = None,
 ) -> None:
@@ -79,7 +85,7 @@ def train(
     from textkin.classify.validation import validation_report
     from textkin.files.atomic import check_destination
 
-    check_destination(output, "/dev/stdin" if str(data) == "-" else data, *filter(None, [settings.atlas]))
+    check_destination(output, data, *filter(None, [settings.atlas, settings.wiki]), *settings.background or [])
     model = _estimator(method, settings).set_params(n_jobs=jobs)
     table, texts, labels = reading.labelled(data)
     say(f"{table.name}: {len(texts):,} rows in {len(set(labels)):,} classes; {columns_taken(table)}")
@@ -106,6 +112,8 @@ def _estimator(method: Method, settings: Settings) -> "Classifier":
         raise TextkinError(f"--{flag} does not apply to --method {method}. Leave it out, or choose another method.")
     if settings.atlas is not None and settings.atlas.lower() == "none":
         given["atlas"] = None
+    if settings.background is not None:
+        given["background"] = {f"set {number}": read_texts(file) for number, file in enumerate(settings.background, 1)}
     if settings.members is not None:
         given["members"] = settings.members.replace(",", " ").split()
     if settings.k is not None and settings.k.is_integer():
@@ -115,9 +123,13 @@ def _estimator(method: Method, settings: Settings) -> "Classifier":
 
 
 def _show(report: "Report") -> None:
+    from textkin.classify.report import FOREIGN_NOTE
+
     say()
     if report.scores is None or report.baseline is None:
-        say("There are too few rows to cross-validate, so there is no score. Label more texts of each class to get one.")
+        say(
+            "There are too few rows to cross-validate, so there is no score. Label more texts of each class to get one."
+        )
     else:
         scored = {f"cross-validated, {report.scored_rows:,} rows": report.scores, "majority baseline": report.baseline}
         rows = [(name, percent(scores.accuracy), percent(scores.macro_f1)) for name, scores in scored.items()]
@@ -125,8 +137,17 @@ def _show(report: "Report") -> None:
     if report.parts:
         say()
         parts = [
-            (part.name, "" if part.adds is None else f"{100 * part.adds:+.1f}", "used" if part.used else f"left out: {part.note}")
+            (
+                part.name,
+                "" if part.adds is None else f"{100 * part.adds:+.1f}",
+                "used" if part.used else f"left out: {part.note}",
+            )
             for part in report.parts
         ]
         print_table(["member", "adds (points)", ""], parts)
     say()
+    if any(part.note == FOREIGN_NOTE for part in report.parts):
+        notice(
+            "note: for topics in this language, run `textkin wiki download LANG -o dumps`, `textkin wiki import dumps "
+            "-o wiki` and `textkin atlas build wiki -o my.atlas`, then train with --atlas my.atlas."
+        )

@@ -1,5 +1,6 @@
 """Checks on the texts, labels and settings that callers pass."""
 
+import re
 from collections.abc import Iterable, Mapping, Set
 from numbers import Integral
 from typing import Any
@@ -10,6 +11,8 @@ from textkin.errors import TextkinError
 from textkin.kernels import Array, Ints
 
 MAX_CLASSES = 20_000
+
+_WORD_OF_A_NAME = re.compile(r"[A-Z]?[a-z]+(?![^\W\d_A-Z])|[^\W\d_]+")
 
 
 def as_texts(texts: Any, name: str = "X") -> list[str]:
@@ -52,7 +55,7 @@ def encode_labels(labels: list[Any]) -> tuple[Array, Ints]:
         raise TextkinError(f"every text has the label {labels[0]!r}. Add examples of at least one other class.")
     if len(distinct) > MAX_CLASSES:
         raise TextkinError(
-            f"there are {len(distinct):,} different labels, and the limit is {MAX_CLASSES:,}. Check which column holds them."
+            f"there are {len(distinct):,} labels, and the limit is {MAX_CLASSES:,}. Check which column holds them."
         )
     classes = sorted(distinct, key=lambda label: (isinstance(label, str), label))
     position = {label: code for code, label in enumerate(classes)}
@@ -69,12 +72,25 @@ def class_array(classes: list[Any]) -> Array:
     return np.array(classes, dtype=object)
 
 
+def class_names(classes: Array) -> list[str]:
+    """The labels as texts, to serve as one more example of each class; none if they are codes like 0 or "class_b"."""
+    words = [_WORD_OF_A_NAME.findall(label) if isinstance(label, str) else [] for label in classes]
+    shared = set(words[0]).intersection(*words)
+    meaningful = [any(word not in shared and (len(word) > 2 or not word.isascii()) for word in name) for name in words]
+    return [" ".join(name) for name in words] if 2 * sum(meaningful) > len(words) else []
+
+
 def whole_number(name: str, value: Any, low: int, high: int | None = None) -> int:
     """Return a setting that must be a whole number within bounds."""
     if isinstance(value, bool) or not isinstance(value, Integral) or int(value) < low or (high and int(value) > high):
         bounds = f"from {low} to {high}" if high else f"of at least {low}"
         raise TextkinError(f"{name} cannot be {value!r}. Give a whole number {bounds}.")
     return int(value)
+
+
+def as_seed(random_state: Any) -> int:
+    """Return a seed that numpy and scikit-learn both take. None is 0: runs always repeat."""
+    return whole_number("random_state (--seed)", 0 if random_state is None else random_state, 0, 2**32 - 1)
 
 
 def _as_list(values: Any, name: str, what: str) -> list[Any]:

@@ -19,8 +19,15 @@ def check_destination(path: PathLike, *inputs: PathLike) -> None:
         raise TextkinError(f"{path} is a folder. Give the name of a file to write.")
     if not target.resolve().parent.is_dir():
         raise TextkinError(f"cannot write {path}: there is no folder {target.parent}. Create it, or choose another.")
-    if target.exists() and any(Path(source).exists() and target.samefile(source) for source in inputs):
+    if any(_would_replace(target, Path("/dev/stdin" if str(source) == "-" else source)) for source in inputs):
         raise TextkinError(f"{path} is an input of this command and would be lost. Choose another name with -o.")
+
+
+def _would_replace(target: Path, source: Path) -> bool:
+    if not target.exists():
+        return target.resolve() == source.resolve()
+    files = source.glob("*.sqlite") if source.is_dir() else [source]  # a wiki is a folder around one file
+    return target.is_file() and any(file.exists() and target.samefile(file) for file in files)
 
 
 @contextmanager

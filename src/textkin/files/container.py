@@ -1,5 +1,6 @@
 """The file that models and atlases are saved in: a zip of one JSON document and raw arrays. It holds no code."""
 
+import dataclasses
 import json
 import lzma
 import math
@@ -21,7 +22,7 @@ FORMAT_VERSION = 1
 MAX_UNPACKED_BYTES = 8 << 30
 
 State = dict[str, Any]
-"""JSON values and numeric arrays, nested in dicts and lists."""
+"""JSON values and numeric arrays, nested in dicts and lists. A dataclass is written as a dict of its fields."""
 
 _MANIFEST = "textkin.json"
 _ARRAY_KEY = "$array"
@@ -48,6 +49,8 @@ def write(path: PathLike, kind: str, state: State) -> None:
     def describe(value: Any) -> Any:
         if isinstance(value, np.generic):
             return value.item()
+        if dataclasses.is_dataclass(value):
+            return {field.name: getattr(value, field.name) for field in dataclasses.fields(value)}
         if not isinstance(value, np.ndarray) or value.dtype.kind not in "biuf":
             raise TextkinError(f"cannot save a {type(value).__name__}: a saved file holds only text and numbers.")
         arrays.append(value.astype(value.dtype.newbyteorder("<"), order="C", copy=False))

@@ -48,7 +48,8 @@ def count_grams(
     texts = owners(tokens.offsets)
     starts, keys = np.arange(len(elements)), elements
     levels: list[_Level] = []
-    prefixes = suffixes = np.zeros(len(elements), np.int32)
+    prefixes: Ints = np.zeros(len(elements), np.int32)
+    suffixes = prefixes
     shorter = sparse.csr_array((0, classes))
     for length in range(1, max_length + 1):
         floor = 1 if length == 1 else min_count
@@ -156,7 +157,7 @@ def _tells_more(counts: sparse.csr_array, shorter: sparse.csr_array, parts: Ints
 
 def _with_bridges(levels: list[_Level], classes: int) -> Grams:
     hashes, counts = [], []
-    leading_on = np.empty(0, np.int32)
+    leading_on: Ints = np.empty(0, np.int32)
     for level in reversed(levels):
         needed = level.telling.copy()
         needed[leading_on] = True

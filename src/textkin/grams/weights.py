@@ -58,7 +58,12 @@ class GramWeights:
 
     def sums(self, tokens: Tokens) -> tuple[Floats, Ints]:
         """Return each class's sum of weights over each text's distinct grams, and how many grams those are."""
-        sums = np.zeros((len(tokens), self.classes))
+        lifts, floors, matches = self.lifts(tokens)
+        return lifts + floors[:, None], matches
+
+    def lifts(self, tokens: Tokens) -> tuple[Floats, Floats, Ints]:
+        """The same with the sums in two parts: each class's lifts, and the floors that all classes share."""
+        lifts, floors = np.zeros((len(tokens), self.classes)), np.zeros(len(tokens))
         matches = np.zeros(len(tokens), np.int32)
         elements = tokens.words.hashes[tokens.ids]
         texts = owners(tokens.offsets)
@@ -66,13 +71,13 @@ class GramWeights:
         ends, keys = np.arange(len(elements)), elements
         numbers = self.index.find(tokens.words.hashes)[tokens.ids]
         for _ in range(MAX_LENGTH):
-            going_on = _add_weights(numbers, ends, texts, self.floor, self.lift, last_text, sums, matches)
+            going_on = _add_weights(numbers, ends, texts, self.floor, self.lift, last_text, (lifts, floors, matches))
             if not len(going_on):
                 break
             ends = ends[going_on] + 1
             keys = chain(keys[going_on], elements[ends])
             numbers = self.index.find(keys)
-        return sums, matches
+        return lifts, floors, matches
 
     def to_state(self) -> State:
         """What `from_state` needs. Grams are held only as hashes."""
@@ -90,11 +95,17 @@ class GramWeights:
 
 @kernel
 def _add_weights(
-    numbers: Ints, ends: Ints, texts: Ints, floor: Floats, lift: Sparse, last_text: Ints, sums: Floats, matches: Ints
+    numbers: Ints,
+    ends: Ints,
+    texts: Ints,
+    floor: Floats,
+    lift: Sparse,
+    last_text: Ints,
+    totals: tuple[Floats, Floats, Ints],
 ) -> Ints:
     """Add the weights of one length's grams. Returns which of them are known and have an element after them."""
     values, columns, offsets = lift
-    floors = np.zeros(len(sums))
+    lifts, floors, matches = totals
     going_on = np.empty(len(numbers), np.int64)
     found = 0
     for position in range(len(numbers)):
@@ -110,8 +121,5 @@ def _add_weights(
             matches[text] += 1
             floors[text] += floor[gram]
             for entry in range(offsets[gram], offsets[gram + 1]):
-                sums[text, columns[entry]] += values[entry]
-    for text in range(len(sums)):
-        for label in range(sums.shape[1]):
-            sums[text, label] += floors[text]
+                lifts[text, columns[entry]] += values[entry]
     return going_on[:found]

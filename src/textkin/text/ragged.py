@@ -1,5 +1,7 @@
 """Runs of different lengths, held as one flat array and the offsets that cut it."""
 
+import math
+
 import numpy as np
 
 from textkin.kernels import Array, Ints, kernel
@@ -20,6 +22,11 @@ def join_offsets(parts: list[Ints]) -> Ints:
 def owners(offsets: Ints) -> Ints:
     """The run that each item is in."""
     return np.repeat(np.arange(len(offsets) - 1, dtype=np.int32), np.diff(offsets))
+
+
+def spread(items: Ints, most: int) -> Ints:
+    """At most so many items, evenly spaced."""
+    return items[:: max(1, math.ceil(len(items) / most))]
 
 
 @kernel

@@ -75,6 +75,13 @@ class Tokens:
         """How often each text has each of `words`."""
         return tally(self.ids, self.offsets, len(self.words))
 
+    def fingerprints(self) -> Hashes:
+        """A hash of each text that is the same for texts of the same tokens, in any order."""
+        sums, hashes = np.zeros(len(self.ids) + 1, np.uint64), self.words.hashes
+        # Squaring breaks up the near-linear hashes of short words, whose sums would otherwise collide.
+        np.cumsum((hashes * (hashes ^ (hashes >> np.uint64(31))))[self.ids], out=sums[1:])
+        return np.diff(sums[self.offsets])
+
     def take(self, rows: Ints) -> "Tokens":
         """The texts with these numbers, and only their words."""
         ids, offsets = gather(self.ids, self.offsets[rows], self.offsets[rows + 1])
@@ -158,12 +165,9 @@ def _scan(
                 letters[written] = ord(" ")
                 tokens += 1
                 written += 1
-            in_word = kind == LETTER or kind == DIGIT
-            if kind == MARK:
-                continues = previous != SPACE
-            else:
-                continues = in_word and previous == LETTER and not by_character
-            if not continues:
+            in_word = (kind == LETTER) | (kind == DIGIT)
+            continues_word = in_word and previous == LETTER and not by_character
+            if not (continues_word or (kind == MARK and previous != SPACE)):
                 kinds[tokens], starts[tokens] = kind, written
                 running = _FNV_BASIS
                 previous = LETTER if in_word else SYMBOL

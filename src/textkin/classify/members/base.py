@@ -53,7 +53,10 @@ class Member(ABC):
     screened: ClassVar[bool] = False
     """Whether it is slow enough to be tried on a subsample first."""
 
-    extras = 0
+    @property
+    def extras(self) -> int:
+        """How many columns follow the classes' in its scores."""
+        return 0
 
     @classmethod
     @abstractmethod

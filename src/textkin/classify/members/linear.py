@@ -78,7 +78,8 @@ def _emphasis(training: Training) -> Floats:
     words = training.tokens.words
     if training.atlas is None:
         return np.ones(len(words))
-    numbers = training.atlas.model.index.find(words.hashes)
-    rarity = np.where(numbers == ABSENT, _RARE, np.minimum(training.atlas.model.rarity[numbers], _RARE))
+    lexicon = training.atlas.space.lexicon
+    numbers = lexicon.index.find(words.hashes)
+    rarity = np.where(numbers == ABSENT, _RARE, np.minimum(lexicon.rarity[numbers], _RARE))
     trust = _EXAMPLES_PER_ATLAS / (_EXAMPLES_PER_ATLAS + len(training.tokens))
     return np.asarray((rarity / _RARE) ** (trust / 2))
