@@ -28,7 +28,7 @@ def compression_distances(
     With C for the compressed size in UTF-8, it is `(C(x + " " + y) - min(C(x), C(y))) / max(C(x), C(y))`.
 
     >>> compression_distances(["the cat sat on the mat"], ["the cat sat on a hat", "stocks fell sharply"]).round(2)
-    array([[0.2, 0.42]])
+    array([[0.23, 0.46]])
     """
     texts, literal = as_texts(queries, "queries"), find_compressor(compressor)._replace(window=NO_WINDOW)
     corpus = Corpus(literal)
@@ -124,7 +124,7 @@ class Query:
         return result
 
     def _chunked(self, rows: Ints) -> Floats:
-        """The literal distance is 1 - bytes saved / the larger size. Here each chunk saves what its best partner allows."""
+        """A distance is 1 - bytes saved / the larger size. Here each chunk saves the most that any partner allows."""
         corpus = self.corpus
         counts = corpus.end_chunk[rows] - corpus.first_chunk[rows]
         starts = np.cumsum(counts) - counts

@@ -11,14 +11,16 @@ import numpy as np
 from textkin.compression.stored import encode, join
 from textkin.kernels import Array, Ints, inline_kernel, kernel
 
-_GRAM_BYTES = 4
+_GRAM_BYTES = 5
 _MAX_BUCKET_BITS = 24
 _MULTIPLIER = np.uint64(0x9E3779B97F4A7C15)
-_BUDGET = 20_000
+_BUDGET = 30_000  # entries of the index that a query may read; more for a long one
 _BUDGET_PER_BYTE = 40
-_SAVED_ANYWAY = 45.0
-_SAVED_PER_BYTE = 0.05
-_SAVED_PER_GRAM = 0.5
+
+# Bytes that two texts save together: headers, common short strings (by the smaller size), and shared grams.
+_SAVED_ANYWAY = 35.0
+_SAVED_PER_BYTE = 0.06
+_SAVED_PER_GRAM = 0.8
 
 
 class GramIndex:
@@ -90,7 +92,7 @@ def _invert(data: Array, offsets: Array, bits: int) -> tuple[Array, Array]:
 def _count_shared(
     buckets: Array, starts: Array, postings: Array, budget: int, always: Array, shared: Array, touched: Array
 ) -> int:
-    """List in `touched` the rows met, and return their number. `shared` gets one more than the grams that each shares."""
+    """List in `touched` the rows met, and return their number. `shared` gets 1 + the grams that each shares."""
     found = 0
     for row in always:
         touched[found], shared[row] = row, 1

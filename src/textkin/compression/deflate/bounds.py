@@ -13,6 +13,7 @@ import numpy as np
 
 from textkin.compression.deflate import format
 from textkin.compression.deflate.format import MAX_CODE_BITS, Tallies
+from textkin.compression.lowlevel import borrowing_kernel
 from textkin.kernels import Array, inline_kernel, kernel
 
 uint = np.uint64
@@ -21,7 +22,7 @@ _SLOTS = 2 * MAX_CODE_BITS + 2
 _LENGTHS_OF_SLOT = np.array([1 << (slot + 1) // 2 | 1 << slot // 2 + 1 for slot in range(_SLOTS)], np.int32)
 _N_LOG_N = np.arange(format.SYMBOLS + 1) * np.log2(np.arange(format.SYMBOLS + 1).clip(1))
 _ROUNDING = 1e-6
-_SMALL = 48  # counts below this are sorted by counting
+_SMALL = 40  # counts below this are sorted by counting
 _NONE_LEFT = 1 << 20
 _STRIDE = 16
 _ROOM = 2 * format.SYMBOLS
@@ -30,30 +31,36 @@ _ROOM = 2 * format.SYMBOLS
 @kernel
 def block_bounds(tallies: Tallies, bounds: Array) -> None:
     """Fill `bounds` with a number of bytes that each tallied block takes at least."""
-    leaves, merged, starts = np.zeros(_ROOM, np.int32), np.zeros(_ROOM, np.int32), np.zeros(_SMALL + 1, np.int32)
-    popped, merged_before = np.zeros(_ROOM, np.int32), np.zeros(_ROOM, np.int32)
-    slots, per_slot = np.zeros(_ROOM, np.uint16), np.zeros(_SLOTS, np.int32)
+    _bound_each(
+        tallies, bounds, np.zeros((5, _ROOM), np.uint32), np.zeros(_ROOM, np.uint16), np.zeros(_SLOTS, np.int32)
+    )
+
+
+@borrowing_kernel
+def _bound_each(tallies: Tallies, bounds: Array, scratch: Array, slots: Array, per_slot: Array) -> None:
+    starts, leaves, merged, lighter, merged_before = scratch[0], scratch[1], scratch[2], scratch[3], scratch[4]
     for row in range(len(bounds)):
-        symbols, counts, totals = tallies.symbols[row], tallies.counts[row], tallies.totals[row]
-        middle, end = totals[format.FIRST_TREE_END], totals[format.SECOND_TREE_END]
+        totals = tallies.totals[row]
+        first, middle, end = totals[format.START], totals[format.FIRST_TREE_END], totals[format.SECOND_TREE_END]
         for slot in range(_SLOTS):
             per_slot[slot] = 0
         bits = format.BLOCK_TYPE_BITS + format.TREE_SIZE_BITS + totals[format.EXTRA]
         repeated = deepest = 0
-        for start, stop in ((0, middle), (middle, end)):
-            _sort(counts[start:stop], starts, leaves)
-            bits += _merge(stop - start, leaves, merged, popped, merged_before)
-            depth = _find_slots(counts[start:], stop - start, popped, merged_before, slots)
+        for start, stop in ((first, middle), (middle, end)):
+            _sort(tallies.counts[start:stop], starts, leaves)
+            bits += _merge(stop - start, leaves, merged, lighter, merged_before)
+            depth = _find_slots(tallies.counts[start:], stop - start, merged, lighter, merged_before, slots)
             if depth <= MAX_CODE_BITS:  # zlib reshapes a deeper tree, whose tokens are then left out
-                repeated += _count_slots(symbols[start:stop], slots, per_slot)
+                repeated += _count_slots(tallies.symbols[start:stop], slots, per_slot)
                 deepest = max(deepest, depth)
         bits += _header_bits(per_slot, deepest, repeated, totals[format.GAPS])
         stored = totals[format.RAW_BYTES] + format.STORED_OVERHEAD
         bounds[row] = min((bits + 7) // 8, totals[format.FIXED_BYTES], stored)
 
 
-@kernel
+@borrowing_kernel
 def _sort(counts: Array, starts: Array, leaves: Array) -> None:
+    """Sort `counts` into `leaves`: the small ones by counting, the few others by insertion."""
     for count in range(_SMALL + 1):
         starts[count] = 0
     for count in counts:
@@ -64,8 +71,8 @@ def _sort(counts: Array, starts: Array, leaves: Array) -> None:
     first_large = starts[_SMALL]
     for count in counts:
         bucket = min(count, uint(_SMALL))
-        leaves[uint(starts[bucket])] = count
-        starts[bucket] += 1
+        place = starts[bucket]
+        starts[bucket], leaves[place] = place + 1, count
     for unsorted in range(first_large + 1, len(counts)):
         place, count = unsorted, leaves[unsorted]
         while place > first_large and leaves[uint(place - 1)] > count:
@@ -74,48 +81,51 @@ def _sort(counts: Array, starts: Array, leaves: Array) -> None:
         leaves[uint(place)] = count
 
 
-@kernel
-def _merge(size: int, leaves: Array, merged: Array, popped: Array, merged_before: Array) -> int:
+@borrowing_kernel
+def _merge(size: int, leaves: Array, merged: Array, lighter: Array, merged_before: Array) -> int:
     """Build Huffman's tree from two sorted queues, leaves first among equals, and return the bits of the body.
 
-    `popped` gets the nodes' weights from the lightest up, and `merged_before` the merged nodes used before each merge.
+    For each merge, note its weight, its lighter child's, and the merged nodes used up before it.
     """
     leaves[size] = leaves[size + 1] = _NONE_LEFT
-    for merge in range(size + 1):
+    for merge in range(_rounded(size + 1)):
         merged[merge] = _NONE_LEFT
-    bits = leaf = node = 0
-    for merge in range(size - 1):
-        merged_before[merge] = node
-        leaf1, leaf2 = leaves[uint(leaf)], leaves[uint(leaf + 1)]
-        node1, node2 = merged[uint(node)], merged[uint(node + 1)]
-        lighter, heavier = min(leaf1, node1), min(max(leaf1, node1), leaf2, node2)
-        popped[2 * merge], popped[2 * merge + 1] = lighter, heavier
-        merged[merge] = lighter + heavier
-        bits += lighter + heavier
-        leaves_used = (leaf1 <= node2) + (leaf2 <= node1)
-        leaf += leaves_used
-        node += 2 - leaves_used
-    return bits
+    next_leaves, next_merged = leaves[1:], merged[1:]
+    bits = node = uint(0)
+    for merge in range(uint(size - 1)):
+        leaf = merge + merge - node
+        leaf1, leaf2, node1, node2 = leaves[leaf], next_leaves[leaf], merged[node], next_merged[node]
+        least = min(leaf1, node1)
+        weight = min(leaf1 + leaf2, node1 + node2, leaf1 + node1)
+        merged[merge], lighter[merge], merged_before[merge] = weight, least, node
+        bits += weight
+        node += uint(node2 < leaf1) + uint(node1 < leaf2)
+    return int(np.int64(bits))
 
 
-@kernel
-def _find_slots(counts: Array, size: int, popped: Array, merged_before: Array, slots: Array) -> int:
+@inline_kernel
+def _rounded(count: int) -> int:
+    return (count + _STRIDE - 1) & -_STRIDE
+
+
+@borrowing_kernel
+def _find_slots(counts: Array, size: int, merged: Array, lighter: Array, merged_before: Array, slots: Array) -> int:
     """Place each count among the weights of the tree's levels, and return the tree's depth."""
-    padded = (size + _STRIDE - 1) & -_STRIDE
-    for at in range(padded):
+    for at in range(_rounded(size)):
         slots[at] = 0
     depth, end = 0, size - 1
     first = end - 1
     while end:  # the merges from `first` to `end` make the next level
-        lightest, heaviest = np.uint16(popped[uint(2 * first)]), np.uint16(popped[uint(2 * end - 1)])
-        for at in range(padded):
+        last = uint(end - 1)
+        lightest, heaviest = np.uint16(lighter[uint(first)]), np.uint16(merged[last] - lighter[last])
+        for at in range(_rounded(size)):
             slots[at] += (counts[at] < lightest) + (counts[at] <= heaviest)
         depth += 1
         first, end = merged_before[uint(first)], first
     return depth
 
 
-@kernel
+@borrowing_kernel
 def _count_slots(symbols: Array, slots: Array, per_slot: Array) -> int:
     """Count the symbols that have a token of their own, and return how many others a REPEAT might stand for."""
     repeated = counted_from = 0

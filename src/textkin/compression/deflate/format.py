@@ -62,19 +62,19 @@ def _gap_tokens(gap: int) -> int:
 
 
 GAP_TOKENS = np.array([_gap_tokens(gap) for gap in range(FIRST_DISTANCE)], np.int64)
-"""How a run of unused symbols is written: the counts of 0, FEW_ZEROS and MANY_ZEROS, packed so that they add at once."""
+"""How a run of unused symbols is written: the counts of 0, FEW_ZEROS and MANY_ZEROS, packed to add at once."""
 
 
 class Tallies(NamedTuple):
-    """All that decides the size of a block, with a row for each block."""
+    """All that decides the sizes of some blocks."""
 
     symbols: Array
-    """The symbols in use, in rising order."""
+    """The symbols in use, in rising order, for one block after another."""
     counts: Array
     """How often each of them occurs."""
     totals: Array
-    """The columns named below."""
+    """A row for each block, with the columns named below."""
 
 
-FIRST_TREE_END, SECOND_TREE_END, OCCURRENCES, EXTRA, FIXED_BYTES, RAW_BYTES, GAPS = range(7)
-TOTALS = 7
+START, FIRST_TREE_END, SECOND_TREE_END, OCCURRENCES, EXTRA, FIXED_BYTES, RAW_BYTES, GAPS = range(8)
+TOTALS = 8

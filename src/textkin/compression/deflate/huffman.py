@@ -28,16 +28,16 @@ def block_sizes(tallies: Tallies, sizes: Array) -> None:
     lengths = np.zeros(_MAX_NODES, np.int32)
     tokens = np.zeros(format.TOKENS, np.uint16)
     for row in range(len(sizes)):
-        symbols, counts, totals = tallies.symbols[row], tallies.counts[row], tallies.totals[row]
-        middle, end = totals[format.FIRST_TREE_END], totals[format.SECOND_TREE_END]
+        totals = tallies.totals[row]
+        first, middle, end = totals[format.START], totals[format.FIRST_TREE_END], totals[format.SECOND_TREE_END]
         for token in range(format.TOKENS):
             tokens[token] = 0
         gaps = totals[format.GAPS]
         tokens[0], tokens[format.FEW_ZEROS], tokens[format.MANY_ZEROS] = gaps & 0xFFFF, gaps >> 16 & 0xFFFF, gaps >> 32
         bits = format.BLOCK_TYPE_BITS + format.TREE_SIZE_BITS + totals[format.EXTRA]
-        for start, stop in ((0, middle), (middle, end)):
-            bits += _code(counts[start:stop], format.MAX_CODE_BITS, heap, popped, lengths)
-            _count_tokens(symbols[start:stop], lengths, tokens)
+        for start, stop in ((first, middle), (middle, end)):
+            bits += _code(tallies.counts[start:stop], format.MAX_CODE_BITS, heap, popped, lengths)
+            _count_tokens(tallies.symbols[start:stop], lengths, tokens)
         bits += _header_bits(tokens, heap, popped, lengths)
         coded, raw = min((bits + 7) // 8, totals[format.FIXED_BYTES]), totals[format.RAW_BYTES]
         # zlib leaves the byte that holds the block's type out of this comparison.

@@ -10,23 +10,40 @@ Hot loops index with `uint`, which spares numba's check for negative indices, an
 from typing import NamedTuple
 
 import numpy as np
+from numba.cpython.unsafe.numbers import trailing_zeros
 
 from textkin.compression.deflate import format
 from textkin.compression.deflate.automaton import Automaton
 from textkin.compression.deflate.format import LENGTH_SHIFT, LOW_BITS, MAX_MATCH, MIN_MATCH, Tallies
+from textkin.compression.lowlevel import borrowing_kernel, prefetch
 from textkin.kernels import Array, inline_kernel, kernel
 
-uint = np.uint64
+uint, i32 = np.uint64, np.int32
 
 _LANES = 4
 STRIDE = 32
 """Vector loops run on to a multiple of this, past the end of a text, which is faster than stopping exactly."""
 
-_SYMBOL_OF_CHOICE = np.concatenate([np.arange(256, dtype=np.uint16), format.LENGTH_SYMBOL])
+_POSITIONS = np.arange(format.MAX_BYTES + STRIDE, dtype=np.uint16)
+_SYMBOL_ROOM = 320
+_LENGTH_SYMBOLS = format.FIRST_DISTANCE - format.END_OF_BLOCK
+_GATHER = uint(0x0102040810204080)
+_LENGTHS = 256
+_DISTANCES = _LENGTHS + len(format.LENGTH_SYMBOL)
+_NOTHING = _LENGTHS  # no match has the length 0
+_SYMBOL_OF_VALUE = np.concatenate([np.arange(256, dtype=np.uint16), format.LENGTH_SYMBOL, format.DISTANCE_SYMBOL])
+_SYMBOL_OF_VALUE[_NOTHING] = format.SYMBOLS
+
+# What one occurrence of a symbol adds to three sums at once: the bits of the fixed code, extra bits, and occurrences.
+_SUM_BITS = 20
+_SUM = (1 << _SUM_BITS) - 1
+_SUMMANDS = (1 << _SUM_BITS * np.arange(3)) @ np.array(
+    [format.FIXED_CODE_BITS, format.EXTRA_BITS, np.arange(format.SYMBOLS) < format.FIRST_DISTANCE]
+)
 
 
 class Texts(NamedTuple):
-    """Texts and their own matches. Both arrays have MAX_BYTES to spare before any text and STRIDE after."""
+    """Texts and their own matches. `data` and `matches` have MAX_BYTES to spare before any text and STRIDE after."""
 
     data: Array
     matches: Array
@@ -34,42 +51,66 @@ class Texts(NamedTuple):
     lengths: Array
 
 
-@kernel
-def tally_pairs(
-    head: Array, head_matches: Array, automaton: Automaton, texts: Texts, rows: Array, alphabet: Array, out: Tallies
-) -> None:
-    """Tally `head` followed by each text in `rows`, which rise in length. `alphabet` lists every byte that may occur."""
-    seam, longest = len(head), texts.lengths[rows[-1]]
-    room = seam + longest + 2 * STRIDE
-    pair = np.zeros(room, np.uint8)
-    best = np.zeros(room, np.int32)
-    choices, taken = np.zeros(room, np.int32), np.zeros(room, np.uint16)
-    echoes = np.zeros(room // 8, np.uint64)
-    into_head = np.zeros((_LANES, longest + STRIDE), np.int32)
-    head_counts, counts = np.zeros(format.SYMBOLS, np.uint16), np.zeros(format.SYMBOLS, np.uint16)
+class _Scratch(NamedTuple):
+    pair: Array
+    best: Array
+    choices: Array
+    nexts: Array
+    into_head: Array
+    head_counts: Array
+    counts: Array
+    words: Array
+    flags: Array  # the bytes of `words`, so that eight can be tested at once
 
+
+@kernel
+def tally_pairs(head: Array, head_matches: Array, automaton: Automaton, texts: Texts, out: Tallies) -> None:
+    """Tally `head` followed by each of `texts`, which rise in length."""
+    room = max(len(head) + texts.lengths[-1] + 2 * STRIDE, _SYMBOL_ROOM)
+    words = np.zeros(room // 8, np.uint64)
+    scratch = _Scratch(
+        pair=np.zeros(room, np.uint8),
+        best=np.zeros(room, np.int32),
+        choices=np.zeros(room, np.uint32),
+        nexts=np.zeros(room, np.uint32),
+        into_head=np.zeros((_LANES, texts.lengths[-1] + STRIDE), np.int32),
+        head_counts=np.zeros(_SYMBOL_ROOM, np.uint32),
+        counts=np.zeros(_SYMBOL_ROOM, np.uint32),
+        words=words,
+        flags=words.view(np.uint8),
+    )
+    _tally(head, head_matches, automaton, texts, out, scratch)
+
+
+@borrowing_kernel
+def _tally(
+    head: Array, head_matches: Array, automaton: Automaton, texts: Texts, out: Tallies, scratch: _Scratch
+) -> None:
+    pair, best, choices, nexts, into_head, head_counts, counts, words, flags = scratch
+    seam, total = len(head), len(texts.starts)
     _copy(head, pair, seam)
     _copy(head_matches, best, seam)
-    _choose(pair, best, 0, seam, choices)
-    resume = _count(best, choices, 0, _settled_end(head_matches), taken, head_counts)
+    written = origin = int(np.int64(0))  # a literal 0 would compile each callee twice
+    _choose(pair, best, origin, seam, choices, nexts)
+    resume = _count(choices, nexts, origin, _settled_end(head_matches), head_counts)
     head_counts[format.END_OF_BLOCK] = 1
+    tail, tail_best, unsettled, unsettled_best = pair[seam:], best[seam:], head_matches[resume:], best[resume:]
 
-    for first in range(0, len(rows), _LANES):
-        group = rows[first : first + _LANES]
-        span = _match_into_head(automaton, texts, group, into_head)
-        for lane in range(len(group)):
-            start, length = texts.starts[group[lane]], texts.lengths[group[lane]]
+    for first in range(0, total, _LANES):
+        last = min(first + _LANES, total) - 1
+        span = _match_into_head(automaton, texts, first, last, into_head)
+        for row in range(first, last + 1):
+            start, length = texts.starts[row], texts.lengths[row]
             end = seam + length
-            _copy(texts.data[start:], pair[seam:], _rounded(length))
-            _copy(head_matches[resume:], best[resume:], seam - resume)
-            _merge(texts.matches[start:], into_head[lane, span - length :], seam, best[seam:], length)
-            best[end] = 0
+            _copy(unsettled, unsettled_best, len(unsettled))
+            _append(texts, start, length, into_head[row - first], span - length, seam, tail, tail_best)
             if seam:
-                _match_across_seam(pair, seam, end, echoes, best)
-            _choose(pair, best, resume, end, choices)
-            _copy(head_counts, counts, format.SYMBOLS)
-            _count(best, choices, resume, end, taken, counts)
-            _record(counts, alphabet, end, out, first + lane)
+                _flag_echoes(pair, seam, end, flags)
+                _match_across_seam(pair, seam, end, words, best)
+            _choose(pair, best, resume, end, choices, nexts)
+            _copy(head_counts, counts, _SYMBOL_ROOM)
+            _count(choices, nexts, resume, end, counts)
+            written = _record(counts, words, flags, end, out.symbols, out.counts, written, out.totals[row])
 
 
 @inline_kernel
@@ -77,13 +118,13 @@ def _rounded(length: int) -> int:
     return (length + STRIDE - 1) & -STRIDE
 
 
-@kernel
+@borrowing_kernel
 def _copy(source: Array, target: Array, count: int) -> None:
     for index in range(count):
         target[index] = source[index]
 
 
-@kernel
+@borrowing_kernel
 def _settled_end(head_matches: Array) -> int:
     """Where the choices that no following text can change end: one short of the first match that may grow."""
     seam = len(head_matches)
@@ -93,21 +134,21 @@ def _settled_end(head_matches: Array) -> int:
     return position - 1
 
 
-@kernel
-def _match_into_head(automaton: Automaton, texts: Texts, group: Array, found: Array) -> int:
+@borrowing_kernel
+def _match_into_head(automaton: Automaton, texts: Texts, first: int, last: int, found: Array) -> int:
     """Run the automaton back from the ends of four texts in step, as each look-up waits for the one before.
 
     Shorter texts run on into whatever precedes them. Each row of `found` ends at the length returned.
     """
-    last = len(group) - 1
-    span = texts.lengths[group[last]]
-    a = _last_bytes(texts, group[0], span)
-    b = _last_bytes(texts, group[min(1, last)], span)
-    c = _last_bytes(texts, group[min(2, last)], span)
-    d = _last_bytes(texts, group[last], span)
+    span = texts.lengths[last]
+    a, b = _last_bytes(texts, first, span), _last_bytes(texts, min(first + 1, last), span)
+    c, d = _last_bytes(texts, min(first + 2, last), span), _last_bytes(texts, last, span)
     at_a = at_b = at_c = at_d = (0, 0)
+    these_matches, next_texts = texts.matches[texts.starts[first] :], texts.data[texts.starts[last] + span :]
     for position in range(span - 1, -1, -1):
         here = uint(position)
+        prefetch(these_matches, _LANES * position)  # neighbours in length are mostly neighbours in memory
+        prefetch(next_texts, _LANES * position)
         at_a, found[0, here] = _advance(automaton, at_a, a[here])
         at_b, found[1, here] = _advance(automaton, at_b, b[here])
         at_c, found[2, here] = _advance(automaton, at_c, c[here])
@@ -128,28 +169,48 @@ def _advance(automaton: Automaton, at: tuple[int, int], byte: int) -> tuple[tupl
     return (state, length), length << LENGTH_SHIFT | automaton.sources[uint(state)]
 
 
-@kernel
-def _merge(own: Array, into_head: Array, seam: int, best: Array, length: int) -> None:
-    for position in range(_rounded(length)):
-        best[position] = np.maximum(np.int32(own[position] + seam), into_head[position])
+@borrowing_kernel
+def _append(
+    texts: Texts, start: int, length: int, into_head: Array, skip: int, seam: int, tail: Array, best: Array
+) -> None:
+    """Put a text after the head, with the better of its own match and its match in the head at each position."""
+    for at in range(_rounded(length)):
+        tail[at] = texts.data[uint(start + at)]
+    for at in range(_rounded(length)):
+        best[at] = np.maximum(np.int32(texts.matches[uint(start + at)] + seam), into_head[uint(skip + at)])
+    best[length] = MIN_MATCH << LENGTH_SHIFT  # never taken, but it keeps a pair of bytes from passing the end
 
 
-@kernel
-def _match_across_seam(pair: Array, seam: int, end: int, echoes: Array, best: Array) -> None:
-    """Offer the matches that cross the seam or start on it. Each repeats three of the five bytes around the seam."""
+@borrowing_kernel
+def _flag_echoes(pair: Array, seam: int, end: int, flags: Array) -> None:
+    """Flag `at` if the five bytes there repeat three in a row of the five around the seam, the middle one included."""
     before2, before1 = pair[max(seam - 2, 0)], pair[seam - 1]
-    first, after1, after2 = pair[seam], pair[seam + 1], pair[seam + 2]
-    flags = echoes.view(np.uint8)
+    middle, after1, after2 = pair[seam], pair[seam + 1], pair[seam + 2]
     for at in range(_rounded(end)):
         left, right = pair[at + 1] == before1, pair[at + 3] == after1
-        three = (left & (pair[at] == before2)) | (left & right) | (right & (pair[at + 4] == after2))
-        flags[at] = three & (pair[at + 2] == first)
-    flags[max(seam - 2, 0)] &= seam < 2
+        two_more = (left & (pair[at] == before2)) | (left & right) | (right & (pair[at + 4] == after2))
+        flags[at] = two_more & (pair[at + 2] == middle)
+    if seam >= 2:
+        flags[seam - 2] = False
+
+
+@borrowing_kernel
+def _match_across_seam(pair: Array, seam: int, end: int, words: Array, best: Array) -> None:
+    """Offer the matches that cross the seam or start on it, each of which has an echo flagged in `words`."""
     for word in range((end + 7) // 8):
-        if echoes[word]:
-            for echo in range(8 * word + 2, min(8 * word + 10, end)):
-                if flags[echo - 2]:
+        if words[word]:
+            found = _eight_flags(words[word])
+            while found:
+                echo = 8 * word + trailing_zeros(found) + 2
+                found &= found - 1
+                if echo < end:
                     _offer(pair, min(echo, seam), max(echo, seam), end, best)
+
+
+@inline_kernel
+def _eight_flags(word: int) -> int:
+    """Gather eight bytes, each 0 or 1, into the bits of one."""
+    return int(np.int64(uint(word) * _GATHER >> uint(56)))
 
 
 @inline_kernel
@@ -165,85 +226,84 @@ def _offer(pair: Array, source: int, target: int, end: int, best: Array) -> None
         best[target - back] = max(best[target - back], match)
 
 
-@kernel
-def _choose(pair: Array, best: Array, start: int, end: int, choices: Array) -> None:
-    """Decide what zlib would write at each position: the match, unless the next position has a longer one.
+@borrowing_kernel
+def _choose(pair: Array, best: Array, start: int, end: int, choices: Array, nexts: Array) -> None:
+    """Decide what zlib would write at each position, and where it would go next.
 
-    A choice is `bytes covered << LENGTH_SHIFT | the byte, or 256 + the match's length`.
+    It takes the match unless the next position has a longer one. Each choice holds two values of `_SYMBOL_OF_VALUE`:
+    a length and a distance, two bytes if no match starts at the second, or else one byte and nothing.
     """
-    literals, matches, following, choices = pair[start:], best[start:], best[start + 1 :], choices[start:]
+    literals, next_literals, matches, next_matches = pair[start:], pair[start + 1 :], best[start:], best[start + 1 :]
+    choices, nexts, positions = choices[start:], nexts[start:], _POSITIONS[start:]
     for at in range(_rounded(end - start)):
-        match = matches[at]
-        length, distance = np.int32(match >> LENGTH_SHIFT), np.int32(start + at - (match & LOW_BITS))
-        needed = np.maximum(np.int32(MIN_MATCH + (distance > format.FAR)), np.int32(following[at] >> LENGTH_SHIFT))
-        as_match, as_literal = (
-            np.int32(length << LENGTH_SHIFT | 256 + length),
-            np.int32(1 << LENGTH_SHIFT | literals[at]),
-        )
-        choices[at] = np.maximum(np.int32(as_match & -np.int32(length >= needed)), as_literal)
+        length, next_length = i32(matches[at] >> LENGTH_SHIFT), i32(next_matches[at] >> LENGTH_SHIFT)
+        distance = i32(positions[at] - (matches[at] & LOW_BITS))
+        take = -i32(length >= np.maximum(i32(MIN_MATCH + (distance > format.FAR)), next_length))
+        two = -i32(next_length < MIN_MATCH)
+        as_match = i32(_LENGTHS + length | _DISTANCES + distance << 16)
+        as_literals = i32(literals[at] | (two & next_literals[at] | ~two & _NOTHING) << 16)
+        choices[at] = take & as_match | ~take & as_literals
+        nexts[at] = positions[at] + i32(take & length | ~take & 1 - two)
 
 
-@kernel
-def _count(best: Array, choices: Array, start: int, end: int, taken: Array, counts: Array) -> int:
+@borrowing_kernel
+def _count(choices: Array, nexts: Array, start: int, end: int, counts: Array) -> int:
     """Follow the choices from `start` until `end` is reached or passed, and return that position."""
-    position, matches = start, 0
+    position = start
     while position < end:
         choice = choices[uint(position)]
-        counts[_SYMBOL_OF_CHOICE[uint(choice & LOW_BITS)]] += 1
-        taken[uint(matches)] = position
-        matches += choice >= 2 << LENGTH_SHIFT
-        position += choice >> LENGTH_SHIFT
-    for match in range(matches):
-        at = taken[match]
-        counts[format.DISTANCE_SYMBOL[uint(at - (best[at] & LOW_BITS))]] += 1
+        counts[_SYMBOL_OF_VALUE[choice & 0xFFFF]] += 1
+        counts[_SYMBOL_OF_VALUE[choice >> 16]] += 1
+        position = nexts[uint(position)]
     return position
 
 
-@kernel
-def _record(counts: Array, alphabet: Array, size: int, out: Tallies, row: int) -> None:
-    """Write the symbols in use, and the sums that do not depend on the Huffman codes."""
-    symbols, used, totals = out.symbols[row], out.counts[row], out.totals[row]
-    middle = 0
-    for symbol in alphabet:
-        middle = _keep(symbol, counts, symbols, used, middle)
-    for symbol in range(format.END_OF_BLOCK, format.FIRST_DISTANCE):
-        middle = _keep(symbol, counts, symbols, used, middle)
-    end = middle
-    for symbol in range(format.FIRST_DISTANCE, format.SYMBOLS):
-        end = _keep(symbol, counts, symbols, used, end)
-    while end < middle + 2:  # zlib gives a tree at least two codes
-        last = symbols[middle] if end > middle else format.FIRST_DISTANCE - 1
-        if last < format.FIRST_DISTANCE + 2:
-            symbols[end], used[end] = last + 1, 0
-        else:
-            symbols[end], used[end] = last, used[middle]
-            symbols[middle], used[middle] = format.FIRST_DISTANCE, 0
-        end += 1
+@borrowing_kernel
+def _record(
+    counts: Array, words: Array, flags: Array, size: int, symbols: Array, used: Array, start: int, totals: Array
+) -> int:
+    """Write the symbols in use from `start` on, and the sums that do not depend on their codes. Return their end."""
+    for symbol in range(_SYMBOL_ROOM):
+        flags[symbol] = counts[symbol] > 0
+    end, gaps, sums, expected = start, 0, 0, 0
+    for base in range(0, format.END_OF_BLOCK, 64):
+        end, gaps, sums, expected = _list(_in_use(words, base), base, counts, symbols, used, end, gaps, sums, expected)
+    rest = _in_use(words, format.END_OF_BLOCK)
+    lengths, distances = rest & (1 << _LENGTH_SYMBOLS) - 1, rest >> _LENGTH_SYMBOLS & (1 << 30) - 1
+    while not distances & distances - 1:  # zlib gives a tree at least two codes
+        distances |= distances << 1 if 0 < distances < 4 else 1
+    middle, gaps, sums, _ = _list(lengths, format.END_OF_BLOCK, counts, symbols, used, end, gaps, sums, expected)
+    first = format.FIRST_DISTANCE
+    end, gaps, sums, _ = _list(distances, first, counts, symbols, used, middle, gaps, sums, first)
 
-    occurrences = extra = fixed = np.int32(0)
-    for symbol in range(format.SYMBOLS):
-        fixed = np.int32(fixed + counts[symbol] * format.FIXED_CODE_BITS[symbol])
-    for symbol in range(format.FIRST_DISTANCE):
-        occurrences = np.int32(occurrences + counts[symbol])
-    for symbol in range(format.FIRST_LENGTH, format.SYMBOLS):
-        extra = np.int32(extra + counts[symbol] * format.EXTRA_BITS[symbol])
-    totals[format.FIRST_TREE_END], totals[format.SECOND_TREE_END] = middle, end
-    totals[format.OCCURRENCES], totals[format.EXTRA], totals[format.RAW_BYTES] = occurrences, extra, size
+    extra, fixed = sums >> _SUM_BITS & _SUM, sums & _SUM
+    totals[format.START], totals[format.FIRST_TREE_END], totals[format.SECOND_TREE_END] = start, middle, end
+    totals[format.OCCURRENCES], totals[format.EXTRA] = sums >> 2 * _SUM_BITS, extra
     totals[format.FIXED_BYTES] = (format.BLOCK_TYPE_BITS + fixed + extra + 7) // 8
-    totals[format.GAPS] = _gaps(symbols[:middle], 0) + _gaps(symbols[middle:end], format.FIRST_DISTANCE)
+    totals[format.RAW_BYTES], totals[format.GAPS] = size, gaps
+    return end
 
 
 @inline_kernel
-def _keep(symbol: int, counts: Array, symbols: Array, used: Array, kept: int) -> int:
-    count = counts[symbol]
-    symbols[uint(kept)], used[uint(kept)] = symbol, count
-    return kept + int(count > 0)
+def _in_use(words: Array, base: int) -> int:
+    """A bit for each of the 64 symbols from `base`."""
+    bits = 0
+    for word in range(8):
+        bits |= _eight_flags(words[uint(base // 8 + word)]) << 8 * word
+    return bits
 
 
 @inline_kernel
-def _gaps(symbols: Array, expected: int) -> int:
-    tokens = 0
-    for symbol in symbols:
-        tokens += format.GAP_TOKENS[uint(symbol - expected)]
-        expected = symbol + 1
-    return tokens
+def _list(
+    bits: int, base: int, counts: Array, symbols: Array, used: Array, end: int, gaps: int, sums: int, expected: int
+) -> tuple[int, int, int, int]:
+    """Append the symbols whose bits are set, and carry on the last four arguments."""
+    while bits:
+        symbol = base + trailing_zeros(bits)
+        bits &= bits - 1
+        count = counts[uint(symbol)]
+        symbols[uint(end)], used[uint(end)] = symbol, count
+        sums += count * _SUMMANDS[uint(symbol)]
+        gaps += format.GAP_TOKENS[uint(symbol - expected)]
+        end, expected = end + 1, symbol + 1
+    return end, gaps, sums, expected

@@ -16,9 +16,8 @@ from textkin.compression.deflate.parse import STRIDE, Texts, tally_pairs
 from textkin.compression.stored import join
 from textkin.kernels import Array, Ints
 
-_BLOCK = 512  # pairs tallied at once
+_BLOCK = 1024  # pairs tallied at once
 _SEAM_POSITIONS = 3  # positions of a pair that neither text's own hash chains hold
-_ROW_ROOM = format.SYMBOLS + STRIDE
 
 _Measure = Callable[[Tallies, Array], None]
 
@@ -38,7 +37,6 @@ class DeflateTexts:
         none = np.zeros(0, np.int64)
         self.packed = Texts(np.zeros(MAX_BYTES, np.uint8), np.zeros(MAX_BYTES, np.int32), none, none)
         self.crowding: Ints = none
-        self.bytes_used = np.zeros(256, np.bool_)
 
     def add(self, pieces: Sequence[bytes], n_jobs: int | None, title: str | None = None) -> None:
         """Append texts, and their own sizes to `sizes`."""
@@ -61,7 +59,6 @@ class DeflateTexts:
             np.concatenate([old.lengths, lengths]),
         )
         self.crowding = np.concatenate([self.crowding, crowding[place]])
-        self.bytes_used[data] = True
         rows = len(self.pieces) + order
         self.pieces += pieces
         nothing = DeflateHead(b"", self)
@@ -83,9 +80,6 @@ class DeflateHead:
         find_matches(self._data, np.array([0, len(self._data)]), self._matches, crowding)
         self._chain_room = MAX_CHAIN - _SEAM_POSITIONS - crowding[0]
         self._automaton = build_automaton(self._data)
-        used = texts.bytes_used.copy()
-        used[self._data] = True
-        self._alphabet = used.nonzero()[0].astype(np.uint16)
 
     def sizes(self, rows: Ints) -> Ints:
         """The size of the head followed by each of these texts."""
@@ -105,13 +99,15 @@ class DeflateHead:
         in_range = (lengths <= MAX_BYTES - len(self._head)) & (texts.crowding[rows] <= self._chain_room)
         places = (in_range if self._head else in_range & (lengths > 0)).nonzero()[0]
         places = places[lengths[places].astype(np.uint16).argsort(kind="stable")]
-        ordered, found = rows[places], np.zeros(len(places), np.int64)
+        data, matches, starts, _ = texts.packed
+        starts, lengths, found = starts[rows[places]], lengths[places], np.zeros(len(places), np.int64)
         block = min(len(places), _BLOCK)
-        symbols, counts = np.empty((2, block, _ROW_ROOM), np.uint16)
+        symbols, counts = np.empty((2, block * format.SYMBOLS + STRIDE), np.uint16)
         tallies = Tallies(symbols, counts, np.empty((block, format.TOTALS), np.int64))
         for start in range(0, len(places), _BLOCK):
-            part, out = ordered[start : start + _BLOCK], found[start : start + _BLOCK]
-            tally_pairs(self._data, self._matches, self._automaton, texts.packed, part, self._alphabet, tallies)
+            span = slice(start, start + _BLOCK)
+            part, out = Texts(data, matches, starts[span], lengths[span]), found[span]
+            tally_pairs(self._data, self._matches, self._automaton, part, tallies)
             measure(tallies, out)
             out[tallies.totals[: len(out), format.OCCURRENCES] > format.MAX_SYMBOLS] = 0
         results = np.zeros(len(rows), np.int64)
