@@ -5,7 +5,7 @@ import sqlite3
 from array import array
 from collections import defaultdict
 from dataclasses import dataclass, field
-from itertools import compress, count, repeat
+from itertools import chain, compress, count, repeat
 
 import numpy as np
 
@@ -46,6 +46,7 @@ class Draft:
     parents: "array[int]" = field(default_factory=_ids)  # child, parent, child, parent...
     category_redirects: dict[int, int] = field(default_factory=dict)
     hidden: set[int] = field(default_factory=set)
+    sites: set[str] = field(default_factory=set)  # whose page ids are known
     sources: list[str] = field(default_factory=list)
     notices: list[str] = field(default_factory=list)
 
@@ -183,7 +184,7 @@ def _write_translations(database: sqlite3.Connection) -> int:
         WHERE l.lang != :english ORDER BY own.article, a.title != l.title, english.article""",
         {"english": ENGLISH},
     )
-    pairs = np.fromiter(rows, np.dtype((np.int32, 2)))
+    pairs = np.fromiter(chain.from_iterable(rows), np.int32).reshape(-1, 2)
     pairs = pairs[np.diff(pairs[:, 0], prepend=-1) > 0]
     write_edges(database, "translations", pairs)
     return len(pairs)

@@ -1,20 +1,17 @@
-"""Importing a wiki from JSON Lines and TSV. Each file is recognised by its columns."""
+"""Importing a wiki from dumps of any kind, in any order."""
 
-from collections import Counter
-from collections.abc import Iterator, Sequence
+import os
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
 
-from textkin import parallel
-from textkin.errors import TextkinError
 from textkin.files.atomic import PathLike
-from textkin.files.cells import name_key
-from textkin.files.table import ReadOptions, Table, open_table
-from textkin.wiki.store import Article, Wiki, WikiWriter, writing
-
-_PARENT_COLUMNS = ("child", "parent")
-_LINK_COLUMNS = ("english_title", "lang", "title")
+from textkin.wiki.folders import files_in
+from textkin.wiki.readers.dump import Dump
+from textkin.wiki.readers.formats import reader_for
+from textkin.wiki.readers.langlinks import read_langlinks
+from textkin.wiki.store import Wiki
+from textkin.wiki.writer import writing
 
 
 @dataclass(frozen=True)
@@ -26,63 +23,22 @@ class Imported:
 
 
 def import_wiki(files: Sequence[PathLike], destination: PathLike, encoding: str | None = None) -> Imported:
-    """Read articles, parent categories and language links into the folder `destination`, replacing its wiki."""
-    notices = []
+    """Read dump files, or folders of them, into the folder `destination`, replacing its wiki if all goes well.
+
+    `encoding` is that of JSON Lines, TSV and CSV files; it is detected by default. Other dumps are always UTF-8.
+    """
+    paths, notices = [], []
+    for path in map(Path, [files] if isinstance(files, str | os.PathLike) else files):
+        found, left_out = files_in(path) if path.is_dir() else ([path], [])
+        paths += found
+        notices += left_out
+    # Every file is opened before the long work starts. The link tables come last: they keep only known languages.
+    dumps = [Dump(path, encoding) for path in dict.fromkeys(paths)]
+    steps = sorted(((dump, reader_for(dump)) for dump in dumps), key=lambda step: step[1] is read_langlinks)
     with writing(destination) as writer:
-        for file in files:
-            # Rows are taken whole, so which column the reader holds for the text does not matter.
-            with open_table(file, ReadOptions(["1"], encoding=encoding, header=True), labels="optional") as table:
-                problems = Counter(filter(None, _import_table(table, writer)))
-                notices += [f"{table.name}: {count:,} of its records {problem}" for problem, count in problems.items()]
+        writer.draft.notices = notices
+        for dump, read in steps:
+            read(dump, writer)
+            writer.draft.sources.append(dump.path.name)
+            notices += dump.notices()
     return Imported(Wiki(destination), notices)
-
-
-def _import_table(table: Table, writer: WikiWriter) -> Iterator[str | None]:
-    """Store each record, and yield what was wrong with it."""
-    columns = set(map(name_key, table.columns))
-    edge_kinds = ((_PARENT_COLUMNS, writer.add_parent), (_LINK_COLUMNS, writer.add_language_link))
-    for names, add in edge_kinds:
-        if columns >= set(map(name_key, names)):
-            for record in _records(table):
-                cells = [_text(record, name) for name in names]
-                if all(cells):
-                    add(*cells)
-                yield None if all(cells) else "had an empty cell, and were skipped"
-            return
-    if "title" not in columns or not columns & {"text", "abstract"}:
-        raise TextkinError(
-            f"{table.name} has the columns {', '.join(table.columns)}. A wiki's files have title, text and categories; "
-            f"or {' and '.join(_PARENT_COLUMNS)}; or {', '.join(_LINK_COLUMNS)}."
-        )
-    for record in _records(table):
-        yield _import_article(record, writer)
-
-
-def _import_article(record: dict[str, Any], writer: WikiWriter) -> str | None:
-    title, abstract, text = (_text(record, name) for name in ("title", "abstract", "text"))
-    categories = record.get("categories") or []
-    if not isinstance(categories, list):
-        categories = [categories]
-    if not title or not (abstract or text):
-        return "had no title or no text, and were skipped"
-    names = [name for name in map(_clean, categories) if name]
-    new = writer.add_article(Article(_text(record, "lang") or "en", title, abstract, text, names))
-    return None if new else "repeated a title, and added only their categories"
-
-
-def _records(table: Table) -> Iterator[dict[str, Any]]:
-    with parallel.progress(f"Importing {Path(table.name).name}") as advance:
-        for batch in table.batches():
-            for row in batch.rows:
-                cells = row.items() if isinstance(row, dict) else zip(table.columns, row, strict=False)
-                yield {name_key(name): value for name, value in cells}
-            advance(len(batch.rows))
-
-
-def _text(record: dict[str, Any], name: str) -> str:
-    return _clean(record.get(name_key(name)))
-
-
-def _clean(value: Any) -> str:
-    """JSON can hold half of a surrogate pair, which SQLite refuses."""
-    return str(value).strip().encode(errors="replace").decode() if isinstance(value, str | int | float) else ""

@@ -3,6 +3,12 @@
 import re
 
 ENGLISH = "en"
+ARTICLE_NAMESPACE, FILE_NAMESPACE, CATEGORY_NAMESPACE = 0, 6, 14
+# A dump names its own namespaces at most, yet their aliases and pages copied from other wikis use further names.
+CATEGORY_PREFIXES = {
+    *("category", "kategorie", "categoría", "catégorie", "categoria", "categorie", "kategoria", "kategori"),
+    *("категория", "категорія", "分类", "分類", "カテゴリ", "분류", "تصنيف"),
+}
 
 # Hidden categories are marked in some dumps only, so the usual names count too. Each pattern is matched at the start.
 _MAINTENANCE = re.compile(
@@ -41,3 +47,18 @@ def site_language(site: str) -> str:
     """
     code = site.removesuffix("wiki").replace("_", "-")
     return ENGLISH if code == "simple" else code
+
+
+def category_name(title: str) -> str:
+    """Return a category page's title without its namespace, in whatever language that is."""
+    return title.partition(":")[2].strip() or title
+
+
+def site_in_name(file_name: str) -> str:
+    """Return the name of the database that a dump's file name starts with, if any.
+
+    >>> site_in_name("dewiki_content-20260104-00000.json.bz2")
+    'dewiki'
+    """
+    found = re.match(r"[a-z_]+?wiki(?![a-z])", file_name)
+    return found[0] if found else ""

@@ -44,7 +44,7 @@ class WikiWriter:
         self._passage_ids = count(1)
         self._waiting: defaultdict[str, list[tuple[Any, ...]]] = defaultdict(list)
 
-    def add_article(self, article: Article, source_id: tuple[str, int] | None = None) -> bool:
+    def add_article(self, article: Article, source_id: tuple[str, str] | None = None) -> bool:
         """Store an article. False means that its title had a text already, so that it only adds to that page.
 
         `source_id` is the name of the site's database and the page's id there, by which `add_page_link` finds it.
@@ -57,6 +57,7 @@ class WikiWriter:
         self._store(passages["abstract"], page, "" if abstract == text else abstract)
         self._join(page, categories)
         if source_id:
+            self.draft.sites.add(source_id[0])
             self._stage("page_ids", (*source_id, lang, title))
         return new
 
@@ -88,7 +89,7 @@ class WikiWriter:
         """Store an English article's title in another language."""
         self._stage("links", (english_title, lang, title))
 
-    def add_page_link(self, source_id: tuple[str, int], lang: str, title: str) -> None:
+    def add_page_link(self, source_id: tuple[str, str], lang: str, title: str) -> None:
         """Store the title in `lang` of a page that is known by its `source_id`."""
         self._stage("page_links", (*source_id, lang, title))
 
