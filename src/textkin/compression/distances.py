@@ -116,9 +116,10 @@ class Query:
         fits = corpus.lengths[rows] <= corpus.compressor.window - len(self.data) - len(_JOINT)
         result, fitting = np.empty(len(rows)), np.count_nonzero(fits)
         if fitting:
-            pieces = corpus.whole[rows[fits]]
+            near = fits if fitting < len(rows) else slice(None)  # a mask would copy
+            pieces = corpus.whole[rows[near]]
             alone = corpus.pieces.sizes[pieces]
-            result[fits] = (pair_sizes(pieces) - np.minimum(alone, self.size)) / np.maximum(alone, max(self.size, 1))
+            result[near] = (pair_sizes(pieces) - np.minimum(alone, self.size)) / np.maximum(alone, max(self.size, 1))
         if fitting < len(rows):
             result[~fits] = beyond(rows[~fits])
         return result

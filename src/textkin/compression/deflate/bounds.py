@@ -9,6 +9,8 @@ every open choice made in its favour.
 A symbol's *slot* is `2 * length - 1` if its length is settled, and `2 * length` if it may also be one more.
 """
 
+from typing import Any
+
 import numpy as np
 
 from textkin.compression.deflate import format
@@ -27,35 +29,50 @@ _NONE_LEFT = 1 << 20
 _STRIDE = 16
 _ROOM = 2 * format.SYMBOLS
 
+# Each merge waits for the one before, so the trees of two blocks are built in step. A block's workspace is one array,
+# in these parts, which leaves the registers free. The last three are by merge: its weight, its lighter child's, and
+# the merged nodes used up before it.
+_LEAVES, _MERGED, _LIGHTER, _MERGED_BEFORE = (uint(part * _ROOM) for part in range(4))
+_ONE = uint(1)
+
+# A block's sums over its two trees: the symbols in each slot, then these.
+_BODY_BITS, _REPEATED, _DEEPEST, _SUMS = range(_SLOTS, _SLOTS + 4)
+
 
 @kernel
 def block_bounds(tallies: Tallies, bounds: Array) -> None:
     """Fill `bounds` with a number of bytes that each tallied block takes at least."""
-    _bound_each(
-        tallies, bounds, np.zeros((5, _ROOM), np.uint32), np.zeros(_ROOM, np.uint16), np.zeros(_SLOTS, np.int32)
-    )
+    work, starts = np.zeros((2, 4 * _ROOM), np.uint32), np.zeros(_SMALL + 1, np.uint32)
+    _bound_each(tallies, bounds, work, starts, np.zeros(_ROOM, np.uint16), np.zeros((2, _SUMS), np.int32))
 
 
 @borrowing_kernel
-def _bound_each(tallies: Tallies, bounds: Array, scratch: Array, slots: Array, per_slot: Array) -> None:
-    starts, leaves, merged, lighter, merged_before = scratch[0], scratch[1], scratch[2], scratch[3], scratch[4]
-    for row in range(len(bounds)):
-        totals = tallies.totals[row]
-        first, middle, end = totals[format.START], totals[format.FIRST_TREE_END], totals[format.SECOND_TREE_END]
-        for slot in range(_SLOTS):
-            per_slot[slot] = 0
-        bits = format.BLOCK_TYPE_BITS + format.TREE_SIZE_BITS + totals[format.EXTRA]
-        repeated = deepest = 0
-        for start, stop in ((first, middle), (middle, end)):
-            _sort(tallies.counts[start:stop], starts, leaves)
-            bits += _merge(stop - start, leaves, merged, lighter, merged_before)
-            depth = _find_slots(tallies.counts[start:], stop - start, merged, lighter, merged_before, slots)
-            if depth <= MAX_CODE_BITS:  # zlib reshapes a deeper tree, whose tokens are then left out
-                repeated += _count_slots(tallies.symbols[start:stop], slots, per_slot)
-                deepest = max(deepest, depth)
-        bits += _header_bits(per_slot, deepest, repeated, totals[format.GAPS])
-        stored = totals[format.RAW_BYTES] + format.STORED_OVERHEAD
-        bounds[row] = min((bits + 7) // 8, totals[format.FIXED_BYTES], stored)
+def _bound_each(tallies: Tallies, bounds: Array, work: Array, starts: Array, slots: Array, sums: Array) -> None:
+    for first in range(0, len(bounds), 2):
+        rows = (first, min(first + 1, len(bounds) - 1))
+        for lane in range(2):
+            for slot in range(_SUMS):
+                sums[lane, slot] = 0
+        for tree in (format.START, format.FIRST_TREE_END):
+            most = 0
+            for lane in range(2):
+                start, stop = tallies.totals[rows[lane], tree], tallies.totals[rows[lane], tree + 1]
+                _sort(tallies.counts[start:stop], starts, work[lane])
+                most = max(most, stop - start)
+            _merge_both(most, work[0], work[1])
+            for lane in range(2):
+                start, stop = tallies.totals[rows[lane], tree], tallies.totals[rows[lane], tree + 1]
+                sums[lane, _BODY_BITS] += _body_bits(stop - start, work[lane])
+                depth = _find_slots(tallies.counts[start:], stop - start, work[lane], slots)
+                if depth <= MAX_CODE_BITS:  # zlib reshapes a deeper tree, whose tokens are then left out
+                    sums[lane, _REPEATED] += _count_slots(tallies.symbols[start:stop], slots, sums[lane])
+                    sums[lane, _DEEPEST] = max(sums[lane, _DEEPEST], depth)
+        for lane in range(2):
+            totals, own = tallies.totals[rows[lane]], sums[lane]
+            bits = format.BLOCK_TYPE_BITS + format.TREE_SIZE_BITS + totals[format.EXTRA] + own[_BODY_BITS]
+            bits += _header_bits(own, own[_DEEPEST], own[_REPEATED], totals[format.GAPS])
+            stored = totals[format.RAW_BYTES] + format.STORED_OVERHEAD
+            bounds[rows[lane]] = min((bits + 7) // 8, totals[format.FIXED_BYTES], stored)
 
 
 @borrowing_kernel
@@ -79,28 +96,37 @@ def _sort(counts: Array, starts: Array, leaves: Array) -> None:
             leaves[uint(place)] = leaves[uint(place - 1)]
             place -= 1
         leaves[uint(place)] = count
+    leaves[len(counts)] = leaves[len(counts) + 1] = _NONE_LEFT
 
 
 @borrowing_kernel
-def _merge(size: int, leaves: Array, merged: Array, lighter: Array, merged_before: Array) -> int:
-    """Build Huffman's tree from two sorted queues, leaves first among equals, and return the bits of the body.
+def _merge_both(most: int, one: Array, other: Array) -> None:
+    """Build two Huffman trees of up to `most` leaves. The smaller runs on past its root, to no effect."""
+    for merge in range(uint(_rounded(most + 1))):
+        one[_MERGED + merge] = other[_MERGED + merge] = _NONE_LEFT
+    used_in_one = used_in_other = uint(0)
+    for merge in range(uint(most - 1)):
+        used_in_one = _merge(one, merge, used_in_one)
+        used_in_other = _merge(other, merge, used_in_other)
 
-    For each merge, note its weight, its lighter child's, and the merged nodes used up before it.
-    """
-    leaves[size] = leaves[size + 1] = _NONE_LEFT
-    for merge in range(_rounded(size + 1)):
-        merged[merge] = _NONE_LEFT
-    next_leaves, next_merged = leaves[1:], merged[1:]
-    bits = node = uint(0)
+
+@inline_kernel
+def _merge(work: Array, merge: Any, node: Any) -> Any:
+    """Join the two lightest of two sorted queues, leaves first among equals. `node` heads the queue of merged nodes."""
+    leaf = merge + merge - node
+    leaf1, leaf2 = work[_LEAVES + leaf], work[_LEAVES + leaf + _ONE]
+    node1, node2 = work[_MERGED + node], work[_MERGED + node + _ONE]
+    work[_MERGED + merge] = min(leaf1 + leaf2, node1 + node2, leaf1 + node1)
+    work[_LIGHTER + merge], work[_MERGED_BEFORE + merge] = min(leaf1, node1), node
+    return node + uint(node2 < leaf1) + uint(node1 < leaf2)
+
+
+@inline_kernel
+def _body_bits(size: int, work: Array) -> int:
+    bits = 0
     for merge in range(uint(size - 1)):
-        leaf = merge + merge - node
-        leaf1, leaf2, node1, node2 = leaves[leaf], next_leaves[leaf], merged[node], next_merged[node]
-        least = min(leaf1, node1)
-        weight = min(leaf1 + leaf2, node1 + node2, leaf1 + node1)
-        merged[merge], lighter[merge], merged_before[merge] = weight, least, node
-        bits += weight
-        node += uint(node2 < leaf1) + uint(node1 < leaf2)
-    return int(np.int64(bits))
+        bits += work[_MERGED + merge]
+    return bits
 
 
 @inline_kernel
@@ -109,7 +135,7 @@ def _rounded(count: int) -> int:
 
 
 @borrowing_kernel
-def _find_slots(counts: Array, size: int, merged: Array, lighter: Array, merged_before: Array, slots: Array) -> int:
+def _find_slots(counts: Array, size: int, work: Array, slots: Array) -> int:
     """Place each count among the weights of the tree's levels, and return the tree's depth."""
     for at in range(_rounded(size)):
         slots[at] = 0
@@ -117,11 +143,14 @@ def _find_slots(counts: Array, size: int, merged: Array, lighter: Array, merged_
     first = end - 1
     while end:  # the merges from `first` to `end` make the next level
         last = uint(end - 1)
-        lightest, heaviest = np.uint16(lighter[uint(first)]), np.uint16(merged[last] - lighter[last])
+        lightest, heaviest = (
+            np.uint16(work[_LIGHTER + uint(first)]),
+            np.uint16(work[_MERGED + last] - work[_LIGHTER + last]),
+        )
         for at in range(_rounded(size)):
             slots[at] += (counts[at] < lightest) + (counts[at] <= heaviest)
         depth += 1
-        first, end = merged_before[uint(first)], first
+        first, end = work[_MERGED_BEFORE + uint(first)], first
     return depth
 
 

@@ -16,7 +16,7 @@ from textkin.compression.deflate.parse import STRIDE, Texts, tally_pairs
 from textkin.compression.stored import join
 from textkin.kernels import Array, Ints
 
-_BLOCK = 1024  # pairs tallied at once
+_BLOCK = 2048  # pairs tallied at once
 _SEAM_POSITIONS = 3  # positions of a pair that neither text's own hash chains hold
 
 _Measure = Callable[[Tallies, Array], None]
@@ -98,7 +98,7 @@ class DeflateHead:
         lengths = texts.packed.lengths[rows]
         in_range = (lengths <= MAX_BYTES - len(self._head)) & (texts.crowding[rows] <= self._chain_room)
         places = (in_range if self._head else in_range & (lengths > 0)).nonzero()[0]
-        places = places[lengths[places].astype(np.uint16).argsort(kind="stable")]
+        places = places[lengths.astype(np.uint16)[places].argsort(kind="stable")]
         data, matches, starts, _ = texts.packed
         starts, lengths, found = starts[rows[places]], lengths[places], np.zeros(len(places), np.int64)
         block = min(len(places), _BLOCK)
