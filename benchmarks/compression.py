@@ -117,7 +117,7 @@ def cores() -> None:
 def fast() -> None:
     """The speed of fast search, and how it grows with the examples."""
     train, test = read("agnews", "train"), read("agnews", "test")
-    queries, plain = sample(test, TIMED_QUERIES).texts, PlainLoop(train.texts)
+    queries, plain = sample(test, 3 * TIMED_QUERIES).texts, PlainLoop(train.texts)
     model, tenth = nearest(train, "fast", 1), nearest(sample(train, len(train.texts) // 10), "fast", 1)
     slow, quick = seconds(partial(plain.nearest, queries), partial(model.kneighbors, queries))
     show_ratio(f"agnews: fast search, {1e6 * quick / len(queries):.0f} us a query", slow / quick, 500)

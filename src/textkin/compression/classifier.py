@@ -95,7 +95,7 @@ class CompressionClassifier(ExampleClassifier):
 
         # Threads would only take turns at a Python function, which need not be safe for them.
         threads = self.n_jobs if self.similarity is None else 1
-        in_batches(search, len(texts), self.search_.pairs_each(k), threads)
+        in_batches(search, len(texts), self.search_.effort(k), threads)
 
     def _learn(self, texts: list[str], codes: Ints, class_count: int, added: bool) -> None:
         _neighbour_count(self.k, len(texts))

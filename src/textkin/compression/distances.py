@@ -16,7 +16,8 @@ Result = TypeVar("Result")
 
 _JOINT = b" "
 _CHUNK_MARGIN = 384  # deflate cannot use the last 262 bytes of its window, so two chunks leave those free
-_PAIRS_PER_BATCH = 20_000
+_BATCH_EFFORT = 60_000
+_EFFORT_WITHOUT_KERNEL = 50
 _MAX_BATCH = 64
 
 
@@ -40,13 +41,13 @@ def compression_distances(
         for row, query in zip(matrix[span], corpus.queries(texts[span]), strict=True):
             row[:] = query.distances(rows)
 
-    in_batches(measure, len(texts), len(rows), n_jobs)
+    in_batches(measure, len(texts), corpus.effort(len(rows)), n_jobs)
     return matrix
 
 
-def in_batches(work: Callable[[slice], Result], queries: int, pairs_each: int, n_jobs: int | None) -> list[Result]:
+def in_batches(work: Callable[[slice], Result], queries: int, effort_each: int, n_jobs: int | None) -> list[Result]:
     """Run `work` on spans of the queries, each long enough to be worth a thread's turn."""
-    size = min(max(_PAIRS_PER_BATCH // max(pairs_each, 1), 1), _MAX_BATCH)
+    size = min(max(_BATCH_EFFORT // max(effort_each, 1), 1), _MAX_BATCH)
     return parallel.run(work, parallel.spans(queries, size), n_jobs, "Comparing texts")
 
 
@@ -56,6 +57,7 @@ class Corpus:
     def __init__(self, compressor: Compressor) -> None:
         self.compressor = compressor
         self.pieces = compressor.new_pieces()
+        self.longest = 0
         # For each text: its bytes, its first piece, the range of pieces that are its chunks, and their summed size.
         self.lengths = self.whole = self.first_chunk = self.end_chunk = self.sizes = np.zeros(0, np.int64)
 
@@ -76,8 +78,13 @@ class Corpus:
         self.lengths, self.whole, self.first_chunk, self.end_chunk = np.hstack(
             [[self.lengths, self.whole, self.first_chunk, self.end_chunk], layout.T]
         )
+        self.longest = int(self.lengths.max(initial=0))
         running = np.concatenate([[0], np.cumsum(self.pieces.sizes)])
         self.sizes = running[self.end_chunk] - running[self.first_chunk]
+
+    def effort(self, pairs: int) -> int:
+        """Roughly the work of measuring so many pairs, where one short pair in the deflate kernel is 1."""
+        return pairs * (1 if self.compressor.has_bounds else _EFFORT_WITHOUT_KERNEL)
 
     def chunks(self, data: bytes) -> list[bytes]:
         """Cut into the fewest equal parts of which any two fit the window together."""
@@ -113,16 +120,20 @@ class Query:
 
     def _by_fit(self, rows: Ints, pair_sizes: Callable[[Ints], Ints], beyond: Callable[[Ints], Floats]) -> Floats:
         corpus = self.corpus
-        fits = corpus.lengths[rows] <= corpus.compressor.window - len(self.data) - len(_JOINT)
-        result, fitting = np.empty(len(rows)), np.count_nonzero(fits)
-        if fitting:
-            near = fits if fitting < len(rows) else slice(None)  # a mask would copy
-            pieces = corpus.whole[rows[near]]
-            alone = corpus.pieces.sizes[pieces]
-            result[near] = (pair_sizes(pieces) - np.minimum(alone, self.size)) / np.maximum(alone, max(self.size, 1))
-        if fitting < len(rows):
+        room = corpus.compressor.window - len(self.data) - len(_JOINT)
+        if corpus.longest <= room:
+            return self._literal(rows, pair_sizes)
+        fits, result = corpus.lengths[rows] <= room, np.empty(len(rows))
+        if fits.any():
+            result[fits] = self._literal(rows[fits], pair_sizes)
+        if not fits.all():
             result[~fits] = beyond(rows[~fits])
         return result
+
+    def _literal(self, rows: Ints, pair_sizes: Callable[[Ints], Ints]) -> Floats:
+        pieces = self.corpus.whole[rows]
+        alone = self.corpus.pieces.sizes[pieces]
+        return np.asarray((pair_sizes(pieces) - np.minimum(alone, self.size)) / np.maximum(alone, max(self.size, 1)))
 
     def _chunked(self, rows: Ints) -> Floats:
         """A distance is 1 - bytes saved / the larger size. Here each chunk saves the most that any partner allows."""

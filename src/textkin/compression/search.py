@@ -15,9 +15,9 @@ from textkin.kernels import Floats, Ints
 Similarity = Callable[[str, str], float]
 Neighbours = tuple[Floats, Ints]
 
-_SHORTLIST = 64
+_SHORTLIST = 56
 _SHORTLIST_PER_NEIGHBOUR = 4
-_TRIAL = 8  # rows beyond k that are measured first, to learn which bounds rule a row out
+_TRIAL = 4  # rows beyond k that are measured first, to learn which bounds rule a row out
 _BOUNDS_PAY_FROM = 4  # times the rows of that trial
 
 
@@ -33,19 +33,23 @@ class CompressionSearch:
         self._corpus.add(texts[len(self._corpus) :], n_jobs, "Preparing examples")
         self._index = GramIndex(texts, self._corpus.sizes) if self._fast and len(texts) > _SHORTLIST else None
 
-    def pairs_each(self, k: int) -> int:
-        """The examples that one query is compared with."""
+    def effort(self, k: int) -> int:
+        """Roughly the work of one query, in pairs of the deflate kernel."""
+        return self._corpus.effort(self._candidates(k))
+
+    def _candidates(self, k: int) -> int:
         return min(len(self._corpus), _SHORTLIST + _SHORTLIST_PER_NEIGHBOUR * k) if self._fast else len(self._corpus)
 
     def nearest(self, texts: Sequence[str], k: int) -> Iterator[Neighbours]:
         """Yield the distances and rows of each text's `k` nearest examples."""
-        count = self.pairs_each(k)
+        count = self._candidates(k)
         shortlist = self._index.shortlister(count) if self._index and count < len(self._corpus) else None
         for query in self._corpus.queries(texts):
             rows = shortlist(query.data, int(query.chunk_sizes.sum())) if shortlist else np.arange(count)
             if self._corpus.compressor.has_bounds and count >= _BOUNDS_PAY_FROM * (k + _TRIAL):
-                rows = _contenders(query, rows, k)
-            yield _smallest(query.distances(rows), rows, k)
+                yield _smallest(*_contenders(query, rows, k), k)
+            else:
+                yield _smallest(query.distances(rows), rows, k)
 
 
 class SimilaritySearch:
@@ -59,8 +63,8 @@ class SimilaritySearch:
         """Catch up with `texts`."""
         self._texts = texts
 
-    def pairs_each(self, k: int) -> int:
-        """The examples that one query is compared with."""
+    def effort(self, k: int) -> int:
+        """Roughly the work of one query, in pairs of the deflate kernel."""
         return len(self._texts)
 
     def nearest(self, texts: Sequence[str], k: int) -> Iterator[Neighbours]:
@@ -77,13 +81,18 @@ def _negated(similarity: Any) -> float:
     return 0.0 - float(similarity)
 
 
-def _contenders(query: Query, rows: Ints, k: int) -> Ints:
-    """Drop the rows whose lower bound is beyond the distances of `k` others."""
+def _contenders(query: Query, rows: Ints, k: int) -> Neighbours:
+    """Measure only the rows whose lower bound is within the distances of `k` others."""
     bounds = query.bounds(rows)
     # A pair that has no useful bound would sort first, though it is no likelier to be near.
     trial = np.where(bounds > 0, bounds, np.inf).argpartition(k + _TRIAL)[: k + _TRIAL]
-    limit = np.partition(query.distances(rows[trial]), k - 1)[k - 1]
-    return np.asarray(rows[bounds <= limit])
+    tried = rows[trial]
+    distances = query.distances(tried)
+    bounds[trial] = np.inf
+    others = rows[bounds <= np.sort(distances)[k - 1]]
+    if not len(others):
+        return distances, tried
+    return np.concatenate([distances, query.distances(others)]), np.concatenate([tried, others])
 
 
 def _smallest(distances: Floats, rows: Ints, k: int) -> Neighbours:

@@ -8,13 +8,18 @@ from collections.abc import Callable, Sequence
 
 import numpy as np
 
+from textkin.compression.lowlevel import borrowing_kernel, prefetch
 from textkin.compression.stored import encode, join
 from textkin.kernels import Array, Ints, inline_kernel, kernel
 
 _GRAM_BYTES = 5
 _MAX_BUCKET_BITS = 24
 _MULTIPLIER = np.uint64(0x9E3779B97F4A7C15)
-_BUDGET = 30_000  # entries of the index that a query may read; more for a long one
+_START_BITS = 40
+_START = (1 << _START_BITS) - 1
+_LONGEST_LIST = 1 << 22
+_GRADES = 4096
+_BUDGET = 24_000  # entries of the index that a query may read; more for a long one
 _BUDGET_PER_BYTE = 40
 
 # Bytes that two texts save together: headers, common short strings (by the smaller size), and shared grams.
@@ -42,12 +47,11 @@ class GramIndex:
             # Texts of the query's own size are near even if they share nothing, and they keep the list full.
             first = min(max(int(self.sorted_sizes.searchsorted(size)) - count // 2, 0), len(self.sizes) - count)
             alike = self.by_size[first : first + count]
-            buckets = np.unique(_buckets(np.frombuffer(bytearray(data), np.uint8), self.bits))
-            rarest_first = buckets[(self.starts[buckets + 1] - self.starts[buckets]).argsort(kind="stable")]
+            lists = _lists(np.frombuffer(bytearray(data), np.uint8), self.bits, self.starts)
+            lists.sort()
             budget = max(_BUDGET, _BUDGET_PER_BYTE * len(data))
-            found = _count_shared(rarest_first, self.starts, self.postings, budget, alike, shared, touched)
-            scores = _estimate(touched[:found], shared, self.sizes, size)
-            return touched[scores.argpartition(count - 1)[:count]].astype(np.int64)
+            found = _count_shared(lists, self.postings, budget, alike, shared, touched)
+            return _most_promising(touched[:found], shared, self.sizes, size, count)
 
         return shortlist
 
@@ -89,33 +93,54 @@ def _invert(data: Array, offsets: Array, bits: int) -> tuple[Array, Array]:
 
 
 @kernel
-def _count_shared(
-    buckets: Array, starts: Array, postings: Array, budget: int, always: Array, shared: Array, touched: Array
-) -> int:
+def _lists(text: Array, bits: int, starts: Array) -> Array:
+    """The postings of each gram, as `length << _START_BITS | start`, so that sorting puts the rarest first."""
+    buckets = _buckets(text, bits)
+    lists = np.zeros(len(buckets), np.int64)
+    for at, bucket in enumerate(buckets):
+        lists[at] = min(starts[bucket + 1] - starts[bucket], _LONGEST_LIST) << _START_BITS | starts[bucket]
+    return lists
+
+
+@borrowing_kernel
+def _count_shared(lists: Array, postings: Array, budget: int, always: Array, shared: Array, touched: Array) -> int:
     """List in `touched` the rows met, and return their number. `shared` gets 1 + the grams that each shares."""
-    found = 0
+    found = previous = 0
     for row in always:
         touched[found], shared[row] = row, 1
         found += 1
-    for bucket in buckets:
-        rows = postings[starts[bucket] : starts[bucket + 1]][:budget]
-        budget -= len(rows)
-        for at in range(len(rows)):
+    for entry in lists:
+        prefetch(postings, entry & _START)
+    for entry in lists:
+        length = min(entry >> _START_BITS, budget) if entry != previous else 0
+        budget, previous, rows = budget - length, entry, postings[entry & _START :]
+        for at in range(length):
             row = np.uint32(rows[at])
             touched[np.uint64(found)] = row
-            is_new = shared[row] == 0
-            shared[row] += 1 + is_new
-            found += is_new
+            before = shared[row]
+            shared[row] = max(before, 1) + 1
+            found += before == 0
     return found
 
 
 @kernel
-def _estimate(rows: Array, shared: Array, sizes: Array, size: int) -> Array:
-    """Estimate each row's distance, less 1, and clear its count for the next query."""
-    scores = np.empty(len(rows), np.float32)
+def _most_promising(rows: Array, shared: Array, sizes: Array, size: int, count: int) -> Array:
+    """Grade rows by their estimated distance and return the best `count`. Clear `shared` for the next query."""
+    grades, per_grade = np.zeros(len(rows), np.uint32), np.zeros(_GRADES + 1, np.int32)
     for at in range(len(rows)):
         row = np.uint32(rows[at])
         saved = _SAVED_ANYWAY + _SAVED_PER_BYTE * min(size, sizes[row]) + _SAVED_PER_GRAM * shared[row]
-        scores[at] = -saved / max(size, sizes[row], 1)
+        grades[at] = _GRADES * saved / (saved + max(size, sizes[row]))
+        per_grade[grades[at]] += 1
         shared[row] = 0
-    return scores
+    cut, room = _GRADES, count
+    while per_grade[cut] < room:
+        room -= per_grade[cut]
+        cut -= 1
+    best, kept = np.zeros(count, np.int64), 0
+    for at in range(len(rows)):
+        if grades[at] > cut or (grades[at] == cut and room):
+            room -= grades[at] == cut
+            best[kept] = rows[at]
+            kept += 1
+    return best

@@ -17,6 +17,7 @@ from textkin.compression.stored import join
 from textkin.kernels import Array, Ints
 
 _BLOCK = 2048  # pairs tallied at once
+_SHORT_LIST = 256  # pairs whose tallies are kept, as sizes are often asked for after bounds
 _SEAM_POSITIONS = 3  # positions of a pair that neither text's own hash chains hold
 
 _Measure = Callable[[Tallies, Array], None]
@@ -80,10 +81,13 @@ class DeflateHead:
         find_matches(self._data, np.array([0, len(self._data)]), self._matches, crowding)
         self._chain_room = MAX_CHAIN - _SEAM_POSITIONS - crowding[0]
         self._automaton = build_automaton(self._data)
+        self._recent: tuple[Ints, Tallies] | None = None
 
     def sizes(self, rows: Ints) -> Ints:
-        """The size of the head followed by each of these texts."""
-        sizes = self._measure(rows, block_sizes)
+        """The size of the head followed by each of these distinct texts."""
+        sizes = self._recall(rows)
+        if sizes is None:
+            sizes = self._measure(rows, block_sizes)
         for at in (sizes == 0).nonzero()[0]:
             sizes[at] = zlib_size(self._head + self._texts.pieces[rows[at]])
         return sizes + self._texts.overhead
@@ -92,6 +96,18 @@ class DeflateHead:
         """Lower bounds on `sizes`."""
         return self._measure(rows, block_bounds) + self._texts.overhead
 
+    def _recall(self, rows: Ints) -> Ints | None:
+        """Size these rows from the tallies of a recent short list, if it had them all."""
+        if not self._recent or len(rows) > _SHORT_LIST:
+            return None
+        tallied, (symbols, counts, totals) = self._recent
+        found, places = (rows[:, None] == tallied).nonzero()
+        if len(found) != len(rows):
+            return None
+        sizes = np.zeros(len(rows), np.int64)
+        block_sizes(Tallies(symbols, counts, totals.take(places, axis=0)), sizes)
+        return sizes
+
     def _measure(self, rows: Ints, measure: _Measure) -> Ints:
         """Apply `measure` to the tally of each pair. A pair outside the kernels' range gets 0."""
         texts = self._texts
@@ -99,8 +115,8 @@ class DeflateHead:
         in_range = (lengths <= MAX_BYTES - len(self._head)) & (texts.crowding[rows] <= self._chain_room)
         places = (in_range if self._head else in_range & (lengths > 0)).nonzero()[0]
         places = places[lengths.astype(np.uint16)[places].argsort(kind="stable")]
-        data, matches, starts, _ = texts.packed
-        starts, lengths, found = starts[rows[places]], lengths[places], np.zeros(len(places), np.int64)
+        ordered, (data, matches, starts, _) = rows[places], texts.packed
+        starts, lengths, found = starts[ordered], lengths[places], np.zeros(len(places), np.int64)
         block = min(len(places), _BLOCK)
         symbols, counts = np.empty((2, block * format.SYMBOLS + STRIDE), np.uint16)
         tallies = Tallies(symbols, counts, np.empty((block, format.TOTALS), np.int64))
@@ -110,6 +126,8 @@ class DeflateHead:
             tally_pairs(self._data, self._matches, self._automaton, part, tallies)
             measure(tallies, out)
             out[tallies.totals[: len(out), format.OCCURRENCES] > format.MAX_SYMBOLS] = 0
+        if len(places) <= _SHORT_LIST and found.all():
+            self._recent = ordered, tallies
         results = np.zeros(len(rows), np.int64)
         results[places] = found
         return results
