@@ -21,6 +21,7 @@ from textkin.kernels import Array, inline_kernel, kernel
 uint, i32 = np.uint64, np.int32
 
 _LANES = 4
+_LANE_ROOM = format.MAX_BYTES + 1000  # fixed, so that one register reaches every lane; no multiple of the page size
 STRIDE = 32
 """Vector loops run on to a multiple of this, past the end of a text, which is faster than stopping exactly."""
 
@@ -43,7 +44,7 @@ _SUMMANDS = (1 << _SUM_BITS * np.arange(3)) @ np.array(
 
 
 class Texts(NamedTuple):
-    """Texts and their own matches. `data` and `matches` have MAX_BYTES to spare before any text and STRIDE after."""
+    """Texts and their own matches. `data` and `matches` have STRIDE to spare after any text."""
 
     data: Array
     matches: Array
@@ -56,6 +57,7 @@ class _Scratch(NamedTuple):
     best: Array
     choices: Array
     nexts: Array
+    lanes: Array
     into_head: Array
     head_counts: Array
     counts: Array
@@ -73,7 +75,8 @@ def tally_pairs(head: Array, head_matches: Array, automaton: Automaton, texts: T
         best=np.zeros(room, np.int32),
         choices=np.zeros(room, np.uint32),
         nexts=np.zeros(room, np.uint32),
-        into_head=np.zeros((_LANES, texts.lengths[-1] + STRIDE), np.int32),
+        lanes=np.empty(_LANES * _LANE_ROOM, np.uint8),
+        into_head=np.empty(_LANES * _LANE_ROOM, np.int32),
         head_counts=np.zeros(_SYMBOL_ROOM, np.uint32),
         counts=np.zeros(_SYMBOL_ROOM, np.uint32),
         words=words,
@@ -86,7 +89,7 @@ def tally_pairs(head: Array, head_matches: Array, automaton: Automaton, texts: T
 def _tally(
     head: Array, head_matches: Array, automaton: Automaton, texts: Texts, out: Tallies, scratch: _Scratch
 ) -> None:
-    pair, best, choices, nexts, into_head, head_counts, counts, words, flags = scratch
+    pair, best, choices, nexts, lanes, into_head, head_counts, counts, words, flags = scratch
     seam, total = len(head), len(texts.starts)
     _copy(head, pair, seam)
     _copy(head_matches, best, seam)
@@ -98,12 +101,12 @@ def _tally(
 
     for first in range(0, total, _LANES):
         last = min(first + _LANES, total) - 1
-        span = _match_into_head(automaton, texts, first, last, into_head)
+        span = _match_into_head(automaton, texts, first, last, lanes, into_head)
         for row in range(first, last + 1):
             start, length = texts.starts[row], texts.lengths[row]
             end = seam + length
             _copy(unsettled, unsettled_best, len(unsettled))
-            _append(texts, start, length, into_head[row - first], span - length, seam, tail, tail_best)
+            _append(texts, start, length, into_head, (row - first) * _LANE_ROOM + span - length, seam, tail, tail_best)
             if seam:
                 _flag_echoes(pair, seam, end, flags)
                 _match_across_seam(pair, seam, end, words, best)
@@ -135,30 +138,26 @@ def _settled_end(head_matches: Array) -> int:
 
 
 @borrowing_kernel
-def _match_into_head(automaton: Automaton, texts: Texts, first: int, last: int, found: Array) -> int:
+def _match_into_head(automaton: Automaton, texts: Texts, first: int, last: int, lanes: Array, found: Array) -> int:
     """Run the automaton back from the ends of four texts in step, as each look-up waits for the one before.
 
-    Shorter texts run on into whatever precedes them. Each row of `found` ends at the length returned.
+    Each text ends at the length returned, in its lane of `lanes` and of `found`. What precedes it there means nothing.
     """
     span = texts.lengths[last]
-    a, b = _last_bytes(texts, first, span), _last_bytes(texts, min(first + 1, last), span)
-    c, d = _last_bytes(texts, min(first + 2, last), span), _last_bytes(texts, last, span)
+    for row in range(first, last + 1):
+        length = texts.lengths[row]
+        _copy(texts.data[texts.starts[row] :], lanes[(row - first) * _LANE_ROOM + span - length :], _rounded(length))
     at_a = at_b = at_c = at_d = (0, 0)
-    these_matches, next_texts = texts.matches[texts.starts[first] :], texts.data[texts.starts[last] + span :]
+    these_matches = texts.matches[texts.starts[first] :]
     for position in range(span - 1, -1, -1):
-        here = uint(position)
+        a, b = uint(position), uint(position + _LANE_ROOM)
+        c, d = uint(position + 2 * _LANE_ROOM), uint(position + 3 * _LANE_ROOM)
         prefetch(these_matches, _LANES * position)  # neighbours in length are mostly neighbours in memory
-        prefetch(next_texts, _LANES * position)
-        at_a, found[0, here] = _advance(automaton, at_a, a[here])
-        at_b, found[1, here] = _advance(automaton, at_b, b[here])
-        at_c, found[2, here] = _advance(automaton, at_c, c[here])
-        at_d, found[3, here] = _advance(automaton, at_d, d[here])
+        at_a, found[a] = _advance(automaton, at_a, lanes[a])
+        at_b, found[b] = _advance(automaton, at_b, lanes[b])
+        at_c, found[c] = _advance(automaton, at_c, lanes[c])
+        at_d, found[d] = _advance(automaton, at_d, lanes[d])
     return int(span)
-
-
-@inline_kernel
-def _last_bytes(texts: Texts, row: int, count: int) -> Array:
-    return texts.data[texts.starts[row] + texts.lengths[row] - count :]
 
 
 @inline_kernel

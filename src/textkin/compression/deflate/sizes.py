@@ -36,7 +36,8 @@ class DeflateTexts:
         self.pieces: list[bytes] = []
         self.sizes: Ints = np.zeros(0, np.int64)
         none = np.zeros(0, np.int64)
-        self.packed = Texts(np.zeros(MAX_BYTES, np.uint8), np.zeros(MAX_BYTES, np.int32), none, none)
+        self.packed = Texts(np.zeros(0, np.uint8), np.zeros(0, np.int32), none, none)
+        self.by_length: tuple[Ints, Texts] = (none, self.packed)
         self.crowding: Ints = none
 
     def add(self, pieces: Sequence[bytes], n_jobs: int | None, title: str | None = None) -> None:
@@ -60,11 +61,18 @@ class DeflateTexts:
             np.concatenate([old.lengths, lengths]),
         )
         self.crowding = np.concatenate([self.crowding, crowding[place]])
+        self.by_length = self.sort(np.arange(len(self.crowding)))
         rows = len(self.pieces) + order
         self.pieces += pieces
         nothing = DeflateHead(b"", self)
         alone = np.concatenate(parallel.run(lambda span: nothing.sizes(rows[span]), batches, n_jobs))
         self.sizes = np.concatenate([self.sizes, alone[place]])
+
+    def sort(self, rows: Ints) -> tuple[Ints, Texts]:
+        """Return the order that puts these rows' texts in rising length, and those texts in that order."""
+        data, matches, starts, lengths = self.packed
+        order = lengths[rows].argsort(kind="stable")
+        return order, Texts(data, matches, starts[rows[order]], lengths[rows[order]])
 
     def after(self, head: bytes) -> "DeflateHead":
         """Prepare to measure `head` followed by any of the texts."""
@@ -111,23 +119,36 @@ class DeflateHead:
     def _measure(self, rows: Ints, measure: _Measure) -> Ints:
         """Apply `measure` to the tally of each pair. A pair outside the kernels' range gets 0."""
         texts = self._texts
-        lengths = texts.packed.lengths[rows]
-        in_range = (lengths <= MAX_BYTES - len(self._head)) & (texts.crowding[rows] <= self._chain_room)
-        places = (in_range if self._head else in_range & (lengths > 0)).nonzero()[0]
-        places = places[lengths.astype(np.uint16)[places].argsort(kind="stable")]
-        ordered, (data, matches, starts, _) = rows[places], texts.packed
-        starts, lengths, found = starts[ordered], lengths[places], np.zeros(len(places), np.int64)
-        block = min(len(places), _BLOCK)
-        symbols, counts = np.empty((2, block * format.SYMBOLS + STRIDE), np.uint16)
-        tallies = Tallies(symbols, counts, np.empty((block, format.TOTALS), np.int64))
-        for start in range(0, len(places), _BLOCK):
-            span = slice(start, start + _BLOCK)
-            part, out = Texts(data, matches, starts[span], lengths[span]), found[span]
-            tally_pairs(self._data, self._matches, self._automaton, part, tallies)
-            measure(tallies, out)
-            out[tallies.totals[: len(out), format.OCCURRENCES] > format.MAX_SYMBOLS] = 0
+        if len(rows) == len(texts.pieces) > _SHORT_LIST and self._in_range(slice(None)).all():
+            by_row = np.zeros(len(rows), np.int64)
+            by_row[texts.by_length[0]] = self._measure_sorted(texts.by_length[1], measure)[0]
+            return by_row[rows]
+        places = self._in_range(rows).nonzero()[0]
+        order, ordered = texts.sort(rows[places])
+        places = places[order]
+        found, tallies = self._measure_sorted(ordered, measure)
         if len(places) <= _SHORT_LIST and found.all():
-            self._recent = ordered, tallies
+            self._recent = rows[places], tallies
         results = np.zeros(len(rows), np.int64)
         results[places] = found
         return results
+
+    def _in_range(self, rows: Ints | slice) -> Array:
+        lengths = self._texts.packed.lengths[rows]
+        in_range = (lengths <= MAX_BYTES - len(self._head)) & (self._texts.crowding[rows] <= self._chain_room)
+        return np.asarray(in_range if self._head else in_range & (lengths > 0))
+
+    def _measure_sorted(self, texts: Texts, measure: _Measure) -> tuple[Ints, Tallies]:
+        """Return each pair's result, and the tallies of the last block of them."""
+        found = np.zeros(len(texts.starts), np.int64)
+        block = min(len(found), _BLOCK)
+        symbols, counts = np.empty((2, block * format.SYMBOLS + STRIDE), np.uint16)
+        tallies = Tallies(symbols, counts, np.empty((block, format.TOTALS), np.int64))
+        for start in range(0, len(found), _BLOCK):
+            span = slice(start, start + _BLOCK)
+            part, out = Texts(texts.data, texts.matches, texts.starts[span], texts.lengths[span]), found[span]
+            tally_pairs(self._data, self._matches, self._automaton, part, tallies)
+            measure(tallies, out)
+            if len(self._head) + part.lengths[-1] >= format.MAX_SYMBOLS:
+                out[tallies.totals[: len(out), format.OCCURRENCES] > format.MAX_SYMBOLS] = 0
+        return found, tallies
