@@ -26,9 +26,11 @@ STRIDE = 32
 """Vector loops run on to a multiple of this, past the end of a text, which is faster than stopping exactly."""
 
 _POSITIONS = np.arange(format.MAX_BYTES + STRIDE, dtype=np.uint16)
-_SYMBOL_ROOM = 320
+_SYMBOL_ROOM = 320  # whole words of flags, and a spare count for _NOTHING
 _LENGTH_SYMBOLS = format.FIRST_DISTANCE - format.END_OF_BLOCK
-_GATHER = uint(0x0102040810204080)
+_GATHER = uint(0x0102040810204080)  # multiplying by it moves the low bit of each byte into the top byte
+
+# Bytes, match lengths and distances are numbered in one range of values, so that one table gives their symbols.
 _LENGTHS = 256
 _DISTANCES = _LENGTHS + len(format.LENGTH_SYMBOL)
 _NOTHING = _LENGTHS  # no match has the length 0
@@ -96,7 +98,7 @@ def _tally(
     written = origin = int(np.int64(0))  # a literal 0 would compile each callee twice
     _choose(pair, best, origin, seam, choices, nexts)
     resume = _count(choices, nexts, origin, _settled_end(head_matches), head_counts)
-    head_counts[format.END_OF_BLOCK] = 1
+    head_counts[format.END_OF_BLOCK] = 1  # the head's symbols up to `resume` are the same in every pair
     tail, tail_best, unsettled, unsettled_best = pair[seam:], best[seam:], head_matches[resume:], best[resume:]
 
     for first in range(0, total, _LANES):
