@@ -2,6 +2,7 @@ PYTHON ?= python3
 VENV ?= .venv
 BIN = $(VENV)/bin
 READY = $(VENV)/.installed
+INSTALL = $(BIN)/python -m pip install --quiet --disable-pip-version-check --constraint requirements.lock
 ATLAS = src/textkin/atlas/data/default.atlas
 CREDIT = From Wikipedia, by its contributors. CC BY-SA 4.0.
 
@@ -12,11 +13,10 @@ demo: $(READY)
 	$(BIN)/textkin train examples/news.csv -o build/news.textkin
 	$(BIN)/textkin predict build/news.textkin examples/new-texts.txt
 
-test: $(READY)
+test: $(VENV)/.test
 	$(BIN)/python -m pytest
 
-lint: $(READY)
-	$(BIN)/python -m pip install --quiet --constraint requirements.lock import-linter mypy ruff
+lint: $(VENV)/.lint
 	$(BIN)/ruff check
 	$(BIN)/ruff format --check
 	$(BIN)/mypy
@@ -24,15 +24,21 @@ lint: $(READY)
 
 $(READY): pyproject.toml requirements.lock
 	$(PYTHON) -m venv $(VENV)
-	$(BIN)/python -m pip install --quiet --constraint requirements.lock --editable ".[dev]"
-	touch $@
+	$(INSTALL) --editable .
+	@touch $@
+
+# Dependency groups need pip 25.1.
+$(VENV)/.test $(VENV)/.lint: $(VENV)/.%: $(READY)
+	$(INSTALL) "pip>=25.1"
+	$(INSTALL) --editable ".[all]" --group $*
+	@touch $@
 
 # Needs uv.
 lock:
 	uv pip compile --quiet --universal --python-version 3.11 --no-annotate --no-header \
-		--all-extras --group lint pyproject.toml -o requirements.lock
+		--all-extras --group lint --group test pyproject.toml -o requirements.lock
 
-reference: $(READY)
+reference: $(VENV)/.test
 	$(BIN)/python -m tests.cli.reference > docs/cli.md
 
 build/wiki: | $(READY)

@@ -120,11 +120,12 @@ class Atlas(TransformerMixin, BaseEstimator):
 
         check_topic_model(topic_model)
         with parallel.repeatable_sums(), parallel.progress("Refining the atlas"):
-            refiner = Refiner.run(self._first_topics(), Source.open(wiki, n_jobs), X, y, as_seed(random_state))
+            refiner = Refiner.run(self.first_topics(), Source.open(wiki, n_jobs), X, y, as_seed(random_state))
             topics, refinement = refiner.finish(abstracts, topic_model)
         return type(self)(topics.space, topics.names, topics.words, self.credit, refinement, self.n_jobs)
 
-    def _first_topics(self) -> Topics:
+    def first_topics(self) -> Topics:
+        """The topics as built, without any refinement."""
         layer = replace(self.space.layers[0], share=1.0)
         return Topics(
             TopicSpace(self.space.lexicon, [layer]), self.topic_names[: layer.size], self.topic_words[: layer.size]

@@ -8,11 +8,9 @@ from scipy import sparse
 from textkin.kernels import Array, Ints
 from textkin.wiki.store import CategoryGraph
 
-# Years and housekeeping join articles that have nothing else in common.
+# Dates join articles that have nothing else in common. Maintenance categories are already dropped on import.
 _NOT_A_SUBJECT = re.compile(
-    r"\b(1\d|20)\d\ds?\b|\b(births|deaths|stubs?)$|^Living people$|^(Year|Date|Place) of (birth|death)"
-    r"|^(All )?(articles|pages) (with|containing|needing|lacking|using)\b|^(Wikipedia|CS1) ",
-    re.IGNORECASE,
+    r"\b(1\d|20)\d\ds?\b|\b(births|deaths)$|^Living people$|^(Year|Date|Place) of (birth|death)", re.IGNORECASE
 )
 
 
