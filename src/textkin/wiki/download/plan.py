@@ -5,7 +5,7 @@ import re
 import shutil
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
-from functools import partial
+from functools import cached_property, partial
 from pathlib import Path
 
 from textkin import parallel
@@ -40,8 +40,8 @@ class Download:
         return [file for files in self.languages.values() for file in files]
 
     def missing_bytes(self) -> int:
-        """How much is not in the folder yet."""
-        return sum(file.size - self._bytes_here(file) for file in self.files)
+        """How much is not in the folder yet. A file that fails its checksum counts as missing."""
+        return sum(max(0, file.size - _size(self._part(file))) for file in self.files if file not in self._whole)
 
     def run(self) -> None:
         """Fetch what is missing. A file gets its own name only once it is whole and has passed its checksum."""
@@ -55,12 +55,17 @@ class Download:
         record_download(self.folder, {lang: [file.name for file in files] for lang, files in self.languages.items()})
         with connect(self.contact) as host, parallel.progress(f"Downloading {size_text(missing)}", missing) as advance:
             for file in self.files:
-                self._fetch(file, host, advance)
+                if file not in self._whole:
+                    self._fetch(file, host, advance)
+                    self._whole.add(file)
+
+    @cached_property
+    def _whole(self) -> set[RemoteFile]:
+        """The files that are in the folder and intact. Checking reads gigabytes, so it is done once."""
+        return {file for file in self.files if _is_intact(self.folder / file.name, file)}
 
     def _fetch(self, file: RemoteFile, host: Host, advance: parallel.Advance) -> None:
         path, part = self.folder / file.name, self._part(file)
-        if _size(path) == file.size and path.is_file() and _is_intact(path, file):
-            return
         for stale in set(self.folder.glob(f"{file.name}.*{PARTIAL_SUFFIX}")) - {part}:
             stale.unlink()
         host.complete(file.url, part, file.size, advance)
@@ -76,9 +81,6 @@ class Download:
         """A partial file is named for the version that it is of, so that two versions are never joined."""
         version = hashlib.sha256(f"{file.size} {file.checksum or file.stamp}".encode()).hexdigest()[:8]
         return self.folder / f"{file.name}.{version}{PARTIAL_SUFFIX}"
-
-    def _bytes_here(self, file: RemoteFile) -> int:
-        return file.size if _size(self.folder / file.name) == file.size else min(_size(self._part(file)), file.size)
 
 
 def plan_download(
@@ -124,8 +126,10 @@ def _size(path: Path) -> int:
 
 
 def _is_intact(path: Path, file: RemoteFile) -> bool:
-    if not file.checksum or _size(path) != file.size:
-        return _size(path) == file.size
+    if not path.is_file() or _size(path) != file.size:
+        return False
+    if not file.checksum:
+        return True
     with parallel.progress(f"Checking {file.name}"), path.open("rb") as stream:
         algorithm = "sha1" if len(file.checksum) == _SHA1_DIGITS else "sha256"
         return hashlib.file_digest(stream, algorithm).hexdigest() == file.checksum
