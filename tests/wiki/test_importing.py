@@ -155,3 +155,22 @@ def test_any_wikitext_loses_its_brackets(pieces):
     page = Markup().read("".join(pieces))
     assert page.text.startswith(page.abstract)
     assert not re.search(r"\{\{|\[\[", page.text)
+
+
+@pytest.mark.parametrize("cell", ['"[""Drinks"", ""Crops""]"', "\"['Drinks', 'Crops']\"", "Drinks|Crops"])
+def test_a_cell_may_spell_out_a_list(load, cell):
+    wiki = load(f"title,text,categories\nTea,A drink.,{cell}\nRice,A grain.,[Draft] crops [old]\n").wiki
+    assert wiki.graph().categories == ["Drinks", "Crops", "[Draft] crops [old]"]
+
+
+def test_language_codes_are_read_in_any_case(load):
+    articles = "title,text,lang\nTea,A drink.,EN\nRice,A grain.,en\nTee,Ein Getränk.,De\n"
+    wiki = load(articles, "english_title,lang,title\nTea,DE,Tee\n").wiki
+    assert wiki.languages()[0] == ["de", "en"]
+    assert wiki.translations().tolist() == [[2, 0]]
+
+
+def test_lost_categories_are_reported(load):
+    dropped, none_left = load("title,text,categories\nPayday,It is monthly.,Pay stubs\n").notices
+    assert "first: Pay stubs" in dropped
+    assert "No article has a category" in none_left

@@ -50,10 +50,10 @@ class Draft:
     sources: list[str] = field(default_factory=list)
     notices: list[str] = field(default_factory=list)
 
-    def tally(self, what: str, amount: int) -> None:
+    def tally(self, what: str, amount: int, first: str = "") -> None:
         """Add a notice, unless there is nothing to report."""
         if amount:
-            self.notices.append(f"{what}: {amount:,}.")
+            self.notices.append(f"{what}: {amount:,} (first: {first[:100]})." if first else f"{what}: {amount:,}.")
 
 
 def finish(draft: Draft) -> None:
@@ -132,7 +132,7 @@ def _write_graph(draft: Draft, article_of: Ints) -> dict[str, int]:
     maintenance[list(draft.hidden)] = True
     markers = [draft.categories[name] for name in HIDDEN_PARENTS if name in draft.categories]
     maintenance[children[np.isin(parents, markers)]] = maintenance[markers] = True
-    draft.tally("Maintenance categories, dropped", int(maintenance.sum()))
+    draft.tally("Maintenance categories, dropped", int(maintenance.sum()), next(compress(names, maintenance.data), ""))
 
     target = np.arange(len(names), dtype=np.int32)
     target[list(draft.category_redirects)] = list(draft.category_redirects.values())
@@ -143,6 +143,11 @@ def _write_graph(draft: Draft, article_of: Ints) -> dict[str, int]:
     proper = (target[children] == children) & (children != target[parents])
     hierarchy = _distinct_pairs(children[proper], target[parents[proper]])
     memberships = _distinct_pairs(article_of[draft.member_pages], target[draft.member_categories])
+
+    if not len(memberships):
+        draft.notices.append(
+            'No article has a category, and an atlas needs them. Add their file, or a "categories" column.'
+        )
 
     used = np.zeros(len(names), bool)
     used[memberships[:, 1]] = used[hierarchy] = True

@@ -1,7 +1,9 @@
 """Taking objects and strings from JSON that may hold anything."""
 
+import ast
 import json
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from typing import Any
 
 from textkin.wiki.readers.dump import Dump
@@ -29,5 +31,14 @@ def as_text(value: Any) -> str:
 
 
 def as_names(value: Any) -> list[str]:
-    """Return the names in a list, or in a string that divides them by "|"."""
-    return list(filter(None, map(as_text, value if isinstance(value, list) else as_text(value).split("|"))))
+    """Return the names in a list, or in a string that spells out a list or divides them by "|"."""
+    return list(filter(None, map(as_text, value if isinstance(value, list) else _split(as_text(value)))))
+
+
+def _split(cell: str) -> list[Any]:
+    if cell.startswith("[") and cell.endswith("]"):
+        for parse in (json.loads, ast.literal_eval):  # dataframes write lists to CSV as Python does
+            with suppress(MemoryError, RecursionError, SyntaxError, TypeError, ValueError):
+                if isinstance(names := parse(cell), list):
+                    return names
+    return cell.split("|")

@@ -17,7 +17,9 @@ from textkin.wiki.writer import Article, WikiWriter
 
 _EDGES: dict[tuple[str, ...], Callable[..., None]] = {
     ("child", "parent"): WikiWriter.add_parent,
-    ("english_title", "lang", "title"): WikiWriter.add_language_link,
+    ("english_title", "lang", "title"): lambda writer, english_title, lang, title: writer.add_language_link(
+        english_title, lang.lower(), title
+    ),
 }
 _COLUMNS = {"abstract", "text", "categories", "redirects", *chain(*_EDGES)}
 _SAMPLE_RECORDS = 1000
@@ -77,7 +79,7 @@ def _store_articles(records: Iterator[Record], dump: Dump, writer: WikiWriter) -
         if not title or not (abstract or text):
             dump.tally("Records without a title or a text, skipped", f"record {number}")
             continue
-        lang = as_text(cell("lang")) or ENGLISH
+        lang = as_text(cell("lang")).lower() or ENGLISH
         if not writer.add_article(Article(lang, title, abstract, text, as_names(cell("categories")))):
             dump.repeated(title)
         if "redirects" in cells:
