@@ -77,9 +77,9 @@ def _score(source: Source, fasttext: Atlas, test: datasets.Rows, rows: datasets.
         yield from (fit(None), default, fit(fasttext))
         # What Atlas.refine does, but with the rounds shared between the two ways to finish.
         with parallel.repeatable_sums():
-            refiner = Refiner.run(Atlas.default().first_topics(), source, rows.texts, rows.labels, seed=0)
+            refiner = Refiner.run(Atlas.default().topics.unrefined(), source, rows.texts, rows.labels, seed=0)
             finished = [refiner.finish(abstracts, "bayes") for abstracts in (True, False)]
-        short, full = (Atlas(topics.space, topics.names, topics.words, refinement=record) for topics, record in finished)
+        short, full = (Atlas(topics, refinement=record) for topics, record in finished)
         yield fit(short)
         yield (refined := fit(full))
         others = [name for name in refined.members_ if name != "vocabulary"]

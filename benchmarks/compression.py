@@ -9,12 +9,12 @@ import gzip
 import random
 import sys
 import time
-from collections.abc import Callable
 from functools import partial
 
 import numpy as np
 
 from benchmarks.datasets import Rows, read, skip_without_data
+from benchmarks.measuring import best_seconds
 from textkin import CompressionClassifier, DictionaryClassifier
 from textkin.parallel import thread_count
 
@@ -22,7 +22,6 @@ PUBLISHED_NEAREST = {"r8": 91.3, "r52": 85.2, "ohsumed": 36.5}
 EXACT_SPEED_UPS = {"agnews": 10, "searchsnippets": 10, "r8": 5, "ohsumed": 5, "thucnews": None, "20ng": None}
 FTCC_AND_BEST = {"r8": (93.7, 96.5), "r52": (84.6, 90.6), "ohsumed": (47.8, 47.8), "20ng": (79.5, 81.4)}
 TIMED_QUERIES = 12
-REPEATS = 3
 
 
 def show(what: str, figure: str, target: str = "none", met: bool | None = None) -> None:
@@ -46,16 +45,6 @@ def nearest(train: Rows, search: str = "exact", n_jobs: int | None = None) -> Co
     model = CompressionClassifier(search=search, n_jobs=n_jobs).fit(train.texts, train.labels)
     model.predict(train.texts[:1])
     return model
-
-
-def seconds(*jobs: Callable[[], object]) -> list[float]:
-    """Each job's least time. They take turns, so that a slow spell of the machine hits all alike."""
-    times = np.zeros((REPEATS, len(jobs)))
-    for repeat, at in np.ndindex(times.shape):
-        start = time.perf_counter()
-        jobs[at]()
-        times[repeat, at] = time.perf_counter() - start
-    return times.min(axis=0).tolist()
 
 
 class PlainLoop:
@@ -96,7 +85,7 @@ def exact() -> None:
         train = read(name, "train")
         queries = sample(read(name, "test"), 2 if name == "20ng" else TIMED_QUERIES).texts
         model, plain = nearest(train, n_jobs=1), PlainLoop(train.texts)
-        slow, quick = seconds(partial(plain.nearest, queries), partial(model.kneighbors, queries))
+        slow, quick = best_seconds(partial(plain.nearest, queries), partial(model.kneighbors, queries))
         microseconds = 1e6 / len(queries) / len(train.texts)
         show_ratio(
             f"{name}: {quick * microseconds:.2f} us a pair against {slow * microseconds:.1f}", slow / quick, target
@@ -110,7 +99,7 @@ def cores() -> None:
         return
     for name in ("agnews", "r8"):
         train, queries = read(name, "train"), sample(read(name, "test"), 100).texts
-        one, two = seconds(*(partial(nearest(train, n_jobs=jobs).kneighbors, queries) for jobs in (1, 2)))
+        one, two = best_seconds(*(partial(nearest(train, n_jobs=jobs).kneighbors, queries) for jobs in (1, 2)))
         show_ratio(f"{name}: two cores against one", one / two, 1.8)
 
 
@@ -119,10 +108,10 @@ def fast() -> None:
     train, test = read("agnews", "train"), read("agnews", "test")
     queries, plain = sample(test, 3 * TIMED_QUERIES).texts, PlainLoop(train.texts)
     model, tenth = nearest(train, "fast", 1), nearest(sample(train, len(train.texts) // 10), "fast", 1)
-    slow, quick = seconds(partial(plain.nearest, queries), partial(model.kneighbors, queries))
+    slow, quick = best_seconds(partial(plain.nearest, queries), partial(model.kneighbors, queries))
     show_ratio(f"agnews: fast search, {1e6 * quick / len(queries):.0f} us a query", slow / quick, 500)
     many = sample(test, 1000).texts
-    whole, part = seconds(partial(model.kneighbors, many), partial(tenth.kneighbors, many))
+    whole, part = best_seconds(partial(model.kneighbors, many), partial(tenth.kneighbors, many))
     show("agnews: time with 10 times the examples", f"{whole / part:.2f}x", "<= 4x", whole <= 4 * part)
 
 

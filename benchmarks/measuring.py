@@ -32,9 +32,9 @@ def timed(work: Callable[[], Any]) -> tuple[Any, float]:
     return work(), time.perf_counter() - start
 
 
-def best_seconds(work: Callable[[], object], repeats: int = 3) -> float:
-    """The shortest of a few runs."""
-    return min(timed(work)[1] for _ in range(repeats))
+def best_seconds(*jobs: Callable[[], object], repeats: int = 3) -> list[float]:
+    """Each job's least time. They take turns, so that a slow spell of the machine hits all alike."""
+    return np.min([[timed(job)[1] for job in jobs] for _ in range(repeats)], axis=0).tolist()
 
 
 def verdict(figure: float, target: float | None) -> str:

@@ -26,10 +26,10 @@ def main() -> None:
         TextClassifier().fit(train.texts[::20], train.labels[::20]).predict(test.texts[:1])  # loads the kernels
         ours, peer = TextClassifier(n_jobs=1), tfidf_svm()
         with threadpool_limits(1):
-            fits = [best_seconds(partial(model.fit, train.texts, train.labels), 1) for model in (ours, peer)]
-            batches = [best_seconds(partial(model.predict, test.texts)) for model in (ours, peer)]
-            singles = [best_seconds(partial(_one_by_one, model, test.texts)) for model in (ours, peer)]
-        threaded = best_seconds(partial(ours.set_params(n_jobs=None).predict, test.texts))
+            fits = best_seconds(*(partial(model.fit, train.texts, train.labels) for model in (ours, peer)), repeats=1)
+            batches = best_seconds(*(partial(model.predict, test.texts) for model in (ours, peer)))
+            singles = best_seconds(*(partial(_one_by_one, model, test.texts) for model in (ours, peer)))
+        (threaded,) = best_seconds(partial(ours.set_params(n_jobs=None).predict, test.texts))
         ratios = [peer_seconds / seconds for seconds, peer_seconds in (batches, singles, fits)]
         rates = [f"{len(test.texts) / seconds:,.0f}" for seconds in batches]
         shown = [f"{ratio:.1f}x" for ratio in (*ratios, batches[0] / threaded)]

@@ -1,6 +1,6 @@
 """How kernels are compiled, and the array types that they take.
 
-numba's cache misses edits to a callee in another file, so a kernel calls only kernels of its own file.
+numba's cache misses edits to a callee in another file, so after such an edit, delete the `__pycache__` folders.
 """
 
 from collections.abc import Callable
@@ -30,6 +30,11 @@ def kernel(function: _Function) -> _Function:
 def inline_kernel(function: _Function) -> _Function:
     """A small step of a hot loop, pasted into its callers: a call would count references to each array passed."""
     return _compiler(inline="always")(function)
+
+
+def borrowing_kernel(function: _Function) -> _Function:
+    """A kernel that allocates nothing, so that taking a slice costs it no atomic reference count."""
+    return _compiler(_nrt=False)(function)
 
 
 def summing_kernel(function: _Function) -> _Function:

@@ -1,7 +1,6 @@
-"""Whole rows of a C-ordered float32 matrix as SIMD vectors, for kernels whose rows have one fixed, small width.
+"""Steps for kernels that numba cannot express: rows of a fixed width as SIMD vectors, and hints to load memory early.
 
-numba unrolls so short a loop into scalar code. These steps are pasted into their callers' cached code, so after
-editing this file, delete the `__pycache__` folders.
+numba unrolls a loop over so short a row into scalar code. Rows are those of a C-ordered float32 matrix.
 """
 
 from typing import Any
@@ -69,16 +68,31 @@ def row_fetcher(width: int) -> Any:
 
     def fetch(_: Any, matrix: Any, i: Any) -> Any:
         def generate(context: Any, builder: Any, signature: Any, values: Any) -> None:
-            start = builder.bitcast(*_rows(context, builder, vector, (matrix,), values), cgutils.voidptr_t)
-            kind = ir.FunctionType(ir.VoidType(), [cgutils.voidptr_t, _INT, _INT, _INT])
-            prefetch = cgutils.get_or_insert_function(builder.module, kind, "llvm.prefetch.p0")
-            to_read, to_keep, as_data = _INT(0), _INT(3), _INT(1)
-            for offset in range(0, 4 * width, 4 * _LINE_FLOATS):
-                builder.call(prefetch, [builder.gep(start, [_INT(offset)]), to_read, to_keep, as_data])
+            start = builder.bitcast(*_rows(context, builder, vector, (matrix,), values), _FLOAT.as_pointer())
+            for offset in range(0, width, _LINE_FLOATS):
+                _ask_for(builder, builder.gep(start, [_INT(offset)]))
 
         return types.void(matrix, types.intp), generate
 
     return intrinsic(fetch)
+
+
+def _prefetch(_: Any, array: Any, index: Any) -> Any:
+    def generate(context: Any, builder: Any, signature: Any, values: Any) -> None:
+        _ask_for(builder, builder.gep(context.make_array(array)(context, builder, values[0]).data, [values[1]]))
+
+    return types.void(array, types.intp), generate
+
+
+prefetch = intrinsic(_prefetch)
+"""`prefetch(array, index)` does the same for one item of any array. It changes no result, whatever the index."""
+
+
+def _ask_for(builder: Any, address: Any) -> None:
+    kind = ir.FunctionType(ir.VoidType(), [cgutils.voidptr_t, _INT, _INT, _INT])
+    hint = cgutils.get_or_insert_function(builder.module, kind, "llvm.prefetch.p0")
+    to_read, to_keep, as_data = _INT(0), _INT(3), _INT(1)
+    builder.call(hint, [builder.bitcast(address, cgutils.voidptr_t), to_read, to_keep, as_data])
 
 
 def _rows(context: Any, builder: Any, vector: Any, kinds: tuple[Any, ...], values: Any) -> list[Any]:

@@ -66,6 +66,7 @@ def test_saving_and_cloning_keep_the_topics(toy_atlas, tmp_path):
 
 def test_in_a_pipeline_it_knows_words_that_training_lacked(toy_atlas):
     pipeline = clone(make_pipeline(toy_atlas, LogisticRegression())).fit(*toy.task(3, 0, words=slice(15)))
+    assert len(repr(pipeline)) < 300
     assert pipeline.score(*toy.task(20, 1, words=slice(15, None))) == 1
 
 
@@ -89,6 +90,11 @@ def small_wiki(folder, articles):
 def test_the_smallest_wiki(tmp_path):
     wiki = small_wiki(tmp_path, [("猫が好き", ["A"]), ("猫と犬", ["A"]), ("株が下落", ["B"]), ("株と銀行", ["B"])])
     assert [name[0] for name in best_names(Atlas.build(wiki), ["犬", "銀行"])] == ["A", "B"]
+
+
+def test_dated_categories_count_where_there_are_no_others(tmp_path):
+    wiki = small_wiki(tmp_path, [("sheet", ["Office 2016"])] * 2 + [("domain", ["Server 2019"])] * 2)
+    assert best_names(Atlas.build(wiki), ["sheet"])[0].startswith("Office 2016")
 
 
 @pytest.mark.parametrize(("text", "names", "message"), [("word", [], "share categories"), ("123", ["A"], "no words")])

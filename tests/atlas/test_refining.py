@@ -52,6 +52,13 @@ def test_rows_that_it_saw_are_never_scored(toy_wiki, toy_atlas, toy_refined):
     assert TextClassifier(toy_atlas, wiki=toy_wiki.path).fit(texts, labels).report_.scored_rows == 20
 
 
+def test_a_saved_model_does_not_list_the_wikis_articles(toy_refined, tmp_path):
+    TextClassifier(toy_refined).fit(*toy.task(20, seed=1)).save(tmp_path / "model")
+    assert (
+        toy_refined.refinement.topics[0].titles["en"][0].encode() not in toy.entries(tmp_path / "model")["textkin.json"]
+    )
+
+
 def test_random_labels_score_as_chance(toy_wiki, toy_atlas):
     texts, _ = toy.task(30, seed=3, subjects=toy.SUBJECTS)
     labels = random.Random(0).sample([0, 1] * 150, 300)

@@ -43,7 +43,22 @@ def test_one_example_per_class_gives_no_score(news):
 def test_duplicates_do_not_inflate_the_score():
     texts, _ = toy.task(100, seed=0, subjects=["ba"])
     labels = random.Random(0).sample([0, 1] * 50, 100)
-    assert TextClassifier(None, stacker=True).fit(texts * 4, labels * 4).report_.scores.accuracy < 0.65
+    copies = [form.format(text) for form in ("{}", "{}", "RE: {}", "{}. #42") for text in texts]
+    assert TextClassifier(None, stacker=True).fit(copies, labels * 4).report_.scores.accuracy < 0.65
+
+
+def test_a_background_of_the_training_texts_does_not_inflate_the_score():
+    texts, _ = toy.task(200, seed=0, subjects=["ba"])
+    texts = [f"{text} own{'x' * row}" for row, text in enumerate(texts)]
+    model = TextClassifier(None, background={"a": texts[::2], "b": texts[1::2]}).fit(texts, [0, 1] * 100)
+    assert model.report_.scores.accuracy < 0.65
+
+
+def test_one_large_class_does_not_swallow_the_others(shared):
+    train, test = datasets.read("agnews", "train"), datasets.read("agnews", "test")
+    largest = [row for row, label in enumerate(train.labels) if label == min(train.labels)][:300]
+    uneven = train.take(sorted({*largest, *datasets.draw(train.labels, 10, seed=7)}))
+    assert TextClassifier().fit(uneven.texts, uneven.labels).score(test.texts, test.labels) > 0.5
 
 
 def test_threads_and_batches_change_nothing(toy_atlas, tmp_path):
@@ -169,6 +184,7 @@ def test_only_meaningful_labels_count_as_examples(labels, names):
         ({"atlas": "missing.atlas"}, "atlas build"),
         ({"atlas": 3}, "atlas cannot be"),
         ({"atlas": None, "wiki": "wiki"}, "refines an atlas"),
+        ({"stacker": "no"}, "stacker cannot be"),
         ({"random_state": -1}, "random_state"),
     ],
 )

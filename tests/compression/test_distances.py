@@ -43,7 +43,7 @@ def test_zstd_follows_the_formula():
 
 def test_a_missing_extra_names_its_install_command(monkeypatch):
     monkeypatch.setitem(sys.modules, "zstandard", None)
-    with pytest.raises(TextkinError, match=r"pip install 'textkin\[zstd\]'"):
+    with pytest.raises(TextkinError, match=r'pip install ".\[zstd\]"'):
         compression_distances(["a"], ["b"], "zstd")
 
 

@@ -52,11 +52,12 @@ def plain_sums(texts, labels, query, max_length):
         for gram, own in counts.items()
         if len(gram) == 1 or (own.total() > 1 and all(tells_more(own, counts[part]) for part in (gram[:-1], gram[1:])))
     }
-    sizes, imagined = sum(kept.values(), Counter()), SMOOTHING * len(set(labels))
+    sizes = sum(kept.values(), Counter())
+    imagined = SMOOTHING * sizes.total() / len(sizes)
 
     def weight(own, label):
-        share = sizes[label] / sizes.total()
-        return math.log((own[label] + imagined * share) / (own.total() + imagined) / share)
+        overall = own.total() / sizes.total()
+        return math.log((own[label] + imagined * overall) / (sizes[label] + imagined) / overall)
 
     return [sum(weight(kept[gram], label) for gram in grams(query) if gram in kept) for label in sorted(set(labels))]
 

@@ -2,7 +2,6 @@
 
 import copy
 import os
-from dataclasses import replace
 from functools import cache
 from pathlib import Path
 from typing import Any, Self
@@ -33,10 +32,6 @@ class Atlas(TransformerMixin, BaseEstimator):
 
     Attributes
     ----------
-    topic_names : list of str
-        A distinct name for each column of `transform`.
-    topic_words : list of list of str
-        Each topic's most telling words.
     credit : str
         Where the topics come from, and under what licence.
     refinement : Refinement or None
@@ -52,17 +47,9 @@ class Atlas(TransformerMixin, BaseEstimator):
     kind = "atlas"
 
     def __init__(
-        self,
-        space: TopicSpace,
-        topic_names: list[str],
-        topic_words: list[list[str]],
-        credit: str = "",
-        refinement: Refinement | None = None,
-        n_jobs: int | None = None,
+        self, topics: Topics, credit: str = "", refinement: Refinement | None = None, n_jobs: int | None = None
     ) -> None:
-        self.space = space
-        self.topic_names = topic_names
-        self.topic_words = topic_words
+        self.topics = topics
         self.credit = credit
         self.refinement = refinement
         self.n_jobs = n_jobs
@@ -96,7 +83,7 @@ class Atlas(TransformerMixin, BaseEstimator):
         from textkin.atlas.source import Source
 
         built = build_topics(Source.open(wiki, n_jobs), topics, p, q, abstracts, topic_model, as_seed(random_state))
-        return cls(built.space, built.names, built.words, credit)
+        return cls(built, credit)
 
     def refine(
         self,
@@ -120,16 +107,24 @@ class Atlas(TransformerMixin, BaseEstimator):
 
         check_topic_model(topic_model)
         with parallel.repeatable_sums(), parallel.progress("Refining the atlas"):
-            refiner = Refiner.run(self.first_topics(), Source.open(wiki, n_jobs), X, y, as_seed(random_state))
+            refiner = Refiner.run(self.topics.unrefined(), Source.open(wiki, n_jobs), X, y, as_seed(random_state))
             topics, refinement = refiner.finish(abstracts, topic_model)
-        return type(self)(topics.space, topics.names, topics.words, self.credit, refinement, self.n_jobs)
+        return type(self)(topics, self.credit, refinement, self.n_jobs)
 
-    def first_topics(self) -> Topics:
-        """The topics as built, without any refinement."""
-        layer = replace(self.space.layers[0], share=1.0)
-        return Topics(
-            TopicSpace(self.space.lexicon, [layer]), self.topic_names[: layer.size], self.topic_words[: layer.size]
-        )
+    @property
+    def space(self) -> TopicSpace:
+        """The weights."""
+        return self.topics.space
+
+    @property
+    def topic_names(self) -> list[str]:
+        """A distinct name for each column of `transform`."""
+        return self.topics.names
+
+    @property
+    def topic_words(self) -> list[list[str]]:
+        """Each topic's most telling words."""
+        return self.topics.words
 
     @property
     def languages(self) -> list[str]:
@@ -183,7 +178,7 @@ class Atlas(TransformerMixin, BaseEstimator):
         require_intact(len(state["names"]) == len(state["words"]) == space.size, "its topics lack names")
         names, words = list(map(str, state["names"])), [list(map(str, row)) for row in state["words"]]
         refinement = None if state["refinement"] is None else Refinement.from_state(state["refinement"])
-        return cls(space, names, words, str(state["credit"]), refinement)
+        return cls(Topics(space, names, words), str(state["credit"]), refinement)
 
     def __repr__(self) -> str:
         return (

@@ -23,7 +23,12 @@ def subject_graph(source: CategoryGraph, wanted_articles: Array) -> sparse.csr_a
     parents = source.parents[source.parents[:, 0] != source.parents[:, 1]]
     edges = np.concatenate([source.memberships + np.array([0, articles], np.int32), parents + articles])
     is_subject = np.array([not _NOT_A_SUBJECT.search(name) for name in source.categories], bool)
-    usable = np.concatenate([wanted_articles, is_subject])
+    members = source.memberships[:, 0]
+    has_any, has_subject = (
+        np.bincount(some, minlength=articles) > 0 for some in (members, members[is_subject[source.memberships[:, 1]]])
+    )
+    # Where most articles have only dated categories, such as "Office 2016", those are the subjects after all.
+    usable = np.concatenate([wanted_articles, is_subject | (2 * has_subject.sum() < has_any.sum())])
     edges = edges[usable[edges].all(axis=1)]
     usable[articles:] &= np.bincount(edges.ravel(), minlength=nodes)[articles:] > 1
     edges = edges[usable[edges].all(axis=1)]

@@ -15,7 +15,7 @@ from textkin.atlas.naming import key_words, topic_names
 from textkin.atlas.source import Source
 from textkin.atlas.space import WEIGHT_STEP, Layer, Topics, TopicSpace
 from textkin.atlas.translation import learn_translation
-from textkin.errors import TextkinError
+from textkin.errors import TextkinError, install_hint
 from textkin.kernels import Floats, Ints
 from textkin.text.ragged import offsets_of, owners, spread
 
@@ -33,7 +33,7 @@ def check_topic_model(name: str) -> None:
     if name not in TOPIC_MODELS:
         raise TextkinError(f"the topic model cannot be {name!r}. Choose {' or '.join(TOPIC_MODELS)}.")
     if name == "fasttext" and not find_spec("fasttext"):
-        raise TextkinError('fastText is not installed. In the textkin folder, run: pip install ".[fasttext]"')
+        raise TextkinError(f"the topic model fasttext needs an extra. {install_hint('fasttext')}")
 
 
 def learn_topics(

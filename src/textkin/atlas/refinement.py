@@ -38,7 +38,7 @@ class FinalTopic:
     titles: dict[str, list[str]]
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, repr=False)
 class Refinement:
     """`seen` holds fingerprints of the texts whose labels shaped it. `vocabulary` has a class for each final topic."""
 

@@ -1,6 +1,6 @@
 """The space of semantic vectors: a sparse weight for each word and topic."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Self
 
@@ -97,6 +97,15 @@ class Topics:
     space: TopicSpace
     names: list[str]
     words: list[list[str]]
+
+    def unrefined(self) -> "Topics":
+        """The topics as built, without the layers that a refinement added."""
+        layer = replace(self.space.layers[0], share=1.0)
+        return Topics(TopicSpace(self.space.lexicon, [layer]), self.names[: layer.size], self.words[: layer.size])
+
+    def __repr__(self) -> str:
+        lexicon = self.space.lexicon
+        return f"{self.space.size:,} topics, {len(lexicon.hashes):,} words, {' '.join(lexicon.languages)}"
 
 
 @summing_kernel

@@ -10,8 +10,8 @@ from textkin.classify.members.base import Member
 from textkin.estimator.corpus import softmax
 from textkin.kernels import Array, Floats, Ints
 
-SHARED_SPREAD, OWN_SPREAD = 0.7, 0.25
-"""Prior standard deviations of the log-weights: of a factor on all of them, and of one on each."""
+SHARED_SPREAD = 0.7
+"""The prior standard deviation of the logarithm of a factor on all weights together."""
 
 _CONTENDERS = 12
 _STANDARD_ERRORS_TO_JOIN, _STANDARD_ERRORS_TO_LEAVE = 2.0, 1.0
@@ -58,7 +58,7 @@ class Contests:
         gaps = np.stack([self.gaps[member.name] for member in members])
         flat = gaps.reshape(len(members), -1)
         prior = np.array([member.prior_weight for member in members])
-        precision = np.linalg.inv(SHARED_SPREAD**2 + OWN_SPREAD**2 * np.eye(len(members)))
+        precision = np.linalg.inv(SHARED_SPREAD**2 + np.diag([member.prior_spread**2 for member in members]))
 
         def chances(weights: Floats) -> Floats:
             return softmax((weights.astype(np.float32) @ flat).reshape(gaps.shape[1:]), axis=0)
@@ -76,11 +76,11 @@ class Contests:
         return dict(zip(prior_weights(members), weights.tolist(), strict=True)), _losses(chances(weights))
 
     def choose(self, members: Sequence[Member], forced: set[str]) -> Weights:
-        """Weigh the members that earn their cost, and those that are `forced`."""
+        """Weigh the members that earn their cost, those that have none, and those that are `forced`."""
         team = [member for member in members if member.trusted or member.name in forced]
         weights, losses = self.fit(team)
         for member in sorted(members, key=lambda member: member.trusted):
-            if member.name in forced:
+            if member.name in forced or not member.cost:
                 continue
             changed = [other for other in members if (other.name in weights) != (other is member)]
             new_weights, new_losses = self.fit(changed)

@@ -91,6 +91,8 @@ class TextClassifier(Classifier):
         """Learn from texts and their labels."""
         texts, classes, labels = self._training_rows(X, y)
         atlas = None if self.atlas is None else Atlas.open(self.atlas)
+        if self.stacker not in (None, True, False):
+            raise TextkinError(f"stacker cannot be {self.stacker!r}. Give True, False, or None to let the data decide.")
         seed = as_seed(self.random_state)
         if self.wiki is not None:
             if atlas is None:
@@ -117,7 +119,7 @@ class TextClassifier(Classifier):
     @property
     def members_(self) -> list[str]:
         """The members in use."""
-        return list(self.ensemble_.weights)
+        return [name for name in self.ensemble_.weights if name in MEMBERS]
 
     def predict_proba(self, X: Any) -> Floats:
         """Return a row for each text and a column for each of `classes_`. Rows sum to 1."""
@@ -165,4 +167,4 @@ class TextClassifier(Classifier):
         self.report_ = Report.from_state(state["report"])
         for member in self.ensemble_.members:
             if isinstance(member, TopicsMember) and self.atlas is None:
-                self.atlas = member.atlas
+                self.atlas = Atlas(member.atlas.topics.unrefined(), member.atlas.credit)  # for fitting again

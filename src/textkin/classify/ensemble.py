@@ -7,6 +7,7 @@ from typing import Self
 import numpy as np
 
 from textkin.classify.blend import Weights, blend
+from textkin.classify.members.balance import Balance
 from textkin.classify.members.base import Examples, Member
 from textkin.classify.members.compression import CompressionMember
 from textkin.classify.members.grams import GramsMember
@@ -23,6 +24,7 @@ from textkin.text.tokens import tokenise
 MEMBERS: dict[str, type[Member]] = {
     member.name: member for member in (LinearMember, TopicsMember, VocabularyMember, GramsMember, CompressionMember)
 }
+PARTS = MEMBERS | {Balance.name: Balance}
 
 
 @dataclass(frozen=True)
@@ -52,7 +54,7 @@ class Ensemble:
     @classmethod
     def from_state(cls, state: State, classes: int, examples: Examples | None) -> Self:
         """Rebuild and check what `to_state` gave."""
-        members = [MEMBERS[entry["name"]].from_state(entry["state"], classes, examples) for entry in state["members"]]
+        members = [PARTS[entry["name"]].from_state(entry["state"], classes, examples) for entry in state["members"]]
         weights = {entry["name"]: float(entry["weight"]) for entry in state["members"]}
         require_intact(
             len(weights) == len(members) > 0 and np.isfinite([*weights.values()]).all(), "its blend is not valid"

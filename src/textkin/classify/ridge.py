@@ -42,8 +42,11 @@ class Ridge:
             (fold, rows[span]) for fold, rows in fold_rows.items() for span in parallel.spans(len(rows), _ROWS_PER_TASK)
         ]
 
+        # Each class counts the same in all, or a small one would be regularised away.
+        emphasis = np.sqrt(len(training.labels) / classes / np.bincount(training.labels), dtype=np.float32)
+
         def measure(task: tuple[int, Ints]) -> Floats:
-            return _moments(vectors(training.tokens.take(task[1])), training.labels[task[1]], classes)
+            return _moments(vectors(training.tokens.take(task[1])), training.labels[task[1]], emphasis)
 
         moments = np.zeros((folds.count + 1, size + 1 + classes, size + 1))  # the last is NEVER_HELD's
         with parallel.progress(title, len(tasks)) as advance:
@@ -83,11 +86,12 @@ class Ridge:
         return cls(weights, stored_array(state, "intercepts", np.float32, len(weights)), len(weights) - classes)
 
 
-def _moments(vectors: Floats, labels: Ints, classes: int) -> Floats:
+def _moments(vectors: Floats, labels: Ints, emphasis: Floats) -> Floats:
     """With a column of ones added to the vectors: their products with each other, above their sums by class."""
     vectors = np.pad(vectors, ((0, 0), (0, 1)), constant_values=1)
-    membership = (np.ones(len(labels), np.float32), (labels, np.arange(len(labels))))
-    return np.vstack([vectors.T @ vectors, sparse.csr_array(membership, shape=(classes, len(labels))) @ vectors])
+    vectors *= emphasis[labels, None]
+    membership = (emphasis[labels], (labels, np.arange(len(labels))))
+    return np.vstack([vectors.T @ vectors, sparse.csr_array(membership, shape=(len(emphasis), len(labels))) @ vectors])
 
 
 def _solve(moments: Floats) -> Floats:

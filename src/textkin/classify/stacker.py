@@ -78,7 +78,7 @@ class Stacker:
         """Learn corrections from each text's right class, unless the blend is sure of every text."""
         if not len(contenders.texts):
             return None
-        parts = np.arange(len(truth)) % _PARTS
+        parts = np.random.default_rng(0).permutation(len(truth)) % _PARTS
 
         def class_means(rows: Array) -> Floats:
             sums = np.tile(_IMAGINED_ROWS * contenders.numbers.mean(axis=0), (contenders.chances.shape[1], 1))
@@ -89,7 +89,7 @@ class Stacker:
         means, part = np.stack([class_means(parts != part) for part in range(_PARTS)]), parts[contenders.texts]
         table = contenders.table(means[part, contenders.labels], means[part, contenders.rivals])
         trees = Trees.grow(table, contenders.labels == truth[contenders.texts], contenders.margins)
-        return cls(trees, means.mean(axis=0))
+        return cls(trees, means[0])  # means that the trees have met, as their thresholds lie on the values seen
 
     def correct(self, contenders: Contenders) -> Floats:
         """The chances after correction."""

@@ -17,6 +17,8 @@ MIN_STACKER_ROWS = 100
 STACKER_COST = 0.005
 """The share of the held-out loss that the stacker must save."""
 
+_LIKELY, _BEYOND_DOUBT = 1, 4  # standard errors
+
 
 @dataclass(frozen=True)
 class Outcome:
@@ -85,8 +87,8 @@ class Stacking:
 
 
 def stacker_earns_its_cost(blended: Outcome, stacked: Outcome) -> bool:
-    """Whether the trees lower the loss by more than their cost and get more rows right, each beyond mere chance."""
+    """Whether the trees lower the loss by more than their cost: beyond doubt, or likely and with more rows right."""
     savings = blended.losses - stacked.losses
-    sure_savings = savings.mean() - savings.std() / np.sqrt(len(savings))
     wins = (stacked.predicted == stacked.truth).astype(int) - (blended.predicted == blended.truth)
-    return bool(sure_savings > STACKER_COST * blended.losses.mean() and wins.sum() > np.sqrt(np.abs(wins).sum()) / 2)
+    doubt = _LIKELY if wins.sum() > np.sqrt(np.abs(wins).sum()) / 2 else _BEYOND_DOUBT
+    return bool(savings.mean() - doubt * savings.std() / np.sqrt(len(savings)) > STACKER_COST * blended.losses.mean())

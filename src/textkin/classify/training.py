@@ -9,9 +9,10 @@ from textkin import parallel
 from textkin.atlas.atlas import Atlas
 from textkin.atlas.lexicon import FAMILIAR_SHARE
 from textkin.classify.blend import prior_weights
-from textkin.classify.ensemble import MEMBERS, Ensemble
+from textkin.classify.ensemble import MEMBERS, PARTS, Ensemble
 from textkin.classify.evaluation import Scores
 from textkin.classify.folds import deal
+from textkin.classify.members.balance import Balance
 from textkin.classify.members.base import Examples, Training
 from textkin.classify.report import FOREIGN_NOTE, Contribution, Report
 from textkin.classify.stacking import MIN_STACKER_ROWS, Stacking, stacker_earns_its_cost
@@ -53,7 +54,8 @@ def train(examples: Examples, plan: Plan) -> tuple[Ensemble, Report]:
         left_out |= _screen(training, plan)
         stacking = _fit_members(training, [name for name in plan.candidates if name not in left_out])
         ensemble, report = _stack(stacking, plan) if training.folds.count else _trust_priors(stacking)
-    parts = [*report.parts, *(Contribution(name, used=False, note=note) for name, note in left_out.items())]
+    parts = [part for part in report.parts if part.name != Balance.name]
+    parts += [Contribution(name, used=False, note=note) for name, note in left_out.items()]
     order = [*MEMBERS, "stacker"]
     return ensemble, replace(report, parts=sorted(parts, key=lambda part: order.index(part.name)))
 
@@ -94,13 +96,15 @@ def _screen(training: Training, plan: Plan) -> dict[str, str]:
 
 
 def _fit_members(training: Training, names: list[str]) -> Stacking:
-    fitted = [MEMBERS[name].fit(training) for name in names]
+    uneven = np.ptp(np.bincount(training.labels)) > 0
+    fitted = [PARTS[name].fit(training) for name in names + [Balance.name] * int(uneven)]
     return Stacking(training, [member for member, _ in fitted], {member.name: scores for member, scores in fitted})
 
 
 def _trust_priors(stacking: Stacking) -> tuple[Ensemble, Report]:
     members, training = list(stacking.members), stacking.training
     parts = [Contribution(member.name, used=True) for member in members]
+    parts.append(Contribution("stacker", used=False, note="too few rows"))
     report = Report(len(training.examples.texts), 0, None, None, parts)
     return Ensemble(training.classes, members, prior_weights(members), None), report
 
@@ -111,9 +115,11 @@ def _stack(stacking: Stacking, plan: Plan) -> tuple[Ensemble, Report]:
     kept = set(weights)
     parts = []
     with_kept = stacking.cross_validate(kept, kept)[0].accuracy
-    for name in tried:
+    for name in tried - {Balance.name}:
         changed = kept ^ {name}
-        difference = with_kept - stacking.cross_validate(changed, changed)[0].accuracy if changed else None
+        difference = (
+            with_kept - stacking.cross_validate(changed, changed)[0].accuracy if changed - {Balance.name} else None
+        )
         adds = difference if name in kept or difference is None else -difference
         parts.append(Contribution(name, name in kept, adds, "" if name in kept else "not worth its cost"))
 
@@ -126,7 +132,7 @@ def _stack(stacking: Stacking, plan: Plan) -> tuple[Ensemble, Report]:
         adds = outcomes[1].accuracy - outcomes[0].accuracy
         parts.append(Contribution("stacker", stacker is not None, adds, "" if stacker else "not worth its cost"))
     elif plan.stacker is None:
-        parts.append(Contribution("stacker", used=False, note=f"needs {MIN_STACKER_ROWS} rows"))
+        parts.append(Contribution("stacker", used=False, note="too few rows"))
 
     scores = Scores.of(truth, outcomes[stacker is not None].predicted)
     report = Report(len(stacking.training.examples.texts), len(truth), scores, Scores.of_majority(truth), parts)

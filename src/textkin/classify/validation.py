@@ -27,10 +27,7 @@ def validation_report(model: Classifier, texts: list[str], labels: list[Any]) ->
     with parallel.progress("Cross-validating", folds.count) as advance:
         for fold in range(folds.count):
             seen, unseen = examples.take(np.flatnonzero(folds.of_row != fold)), folds.of_row[scored] == fold
-            copy = clone(model)
-            if "k" in copy.get_params() and copy.k > len(seen.texts):
-                copy.set_params(k=len(seen.texts))
-            predicted[unseen] = copy.fit(seen.texts, seen.labels).predict(examples.take(scored[unseen]).texts)
+            predicted[unseen] = clone(model).fit(seen.texts, seen.labels).predict(examples.take(scored[unseen]).texts)
             advance(1)
     if not len(scored):
         return Report(len(texts), 0, None, None, [])

@@ -44,6 +44,8 @@ def predict(
 
     if str(file) == "-" and sys.stdin.isatty():
         raise TextkinError("there is nothing to classify. Name a file after the model, or pipe texts in, one a line.")
+    if output == Path("-"):
+        output = None
     if output is not None:
         check_destination(output, model)
     classifier = load_model(model, jobs)

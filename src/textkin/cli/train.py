@@ -1,5 +1,6 @@
 """textkin train."""
 
+from collections import Counter
 from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any, Literal
@@ -88,11 +89,13 @@ def train(
     check_destination(output, data, *filter(None, [settings.atlas, settings.wiki]), *settings.background or [])
     model = _estimator(method, settings).set_params(n_jobs=jobs)
     table, texts, labels = reading.labelled(data)
-    say(f"{table.name}: {len(texts):,} rows in {len(set(labels)):,} classes; {columns_taken(table)}")
+    say(f"{table.name}: {len(texts):,} rows; {columns_taken(table)}")
     model.fit(texts, labels)
     model.layout_ = table.layout
     model.save(output)
     _show(model.report_ if method == "ensemble" else validation_report(model, texts, labels))
+    if lone := [label for label, rows in Counter(labels).items() if rows == 1]:
+        notice(f"note: no score covers the classes with only one text: {len(lone):,} of them, such as {lone[0]!r}.")
     say(f"Saved {output} ({output.stat().st_size / 1e6:.1f} MB).")
     if method in ("compression", "dictionary") or settings.keep_examples:
         notice(f"note: {output} contains the training texts. Whoever has the file can read them.")
@@ -139,7 +142,7 @@ def _show(report: "Report") -> None:
         parts = [
             (
                 part.name,
-                "" if part.adds is None else f"{100 * part.adds:+.1f}",
+                "" if part.adds is None else f"{100 * part.adds:+z.1f}",
                 "used" if part.used else f"left out: {part.note}",
             )
             for part in report.parts

@@ -7,9 +7,8 @@ language, so that a large one does not win merely by knowing more of it.
 
 import numpy as np
 
-from textkin.compression.lowlevel import borrowing_kernel
 from textkin.compression.priming import ORDER, Primed
-from textkin.kernels import Array, inline_kernel, kernel
+from textkin.kernels import Array, borrowing_kernel, inline_kernel, kernel
 
 _POOLED_PRIOR = 0.3
 _ABSENT = -1

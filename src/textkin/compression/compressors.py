@@ -11,7 +11,7 @@ import numpy as np
 
 from textkin import parallel
 from textkin.compression.deflate.sizes import DeflateTexts
-from textkin.errors import TextkinError
+from textkin.errors import TextkinError, install_hint
 from textkin.kernels import Ints
 
 Compress = Callable[[bytes], bytes | int]
@@ -72,7 +72,7 @@ def _library_function(name: str) -> Compress:
     try:
         import zstandard
     except ImportError:
-        raise TextkinError("the compressor zstd needs an extra. Install it: pip install 'textkin[zstd]'") from None
+        raise TextkinError(f"the compressor zstd needs an extra. {install_hint('zstd')}") from None
     return zstandard.compress
 
 

@@ -8,9 +8,9 @@ from collections.abc import Callable, Sequence
 
 import numpy as np
 
-from textkin.compression.lowlevel import borrowing_kernel, prefetch
 from textkin.compression.stored import encode, join
-from textkin.kernels import Array, Ints, inline_kernel, kernel
+from textkin.kernels import Array, Ints, borrowing_kernel, inline_kernel, kernel
+from textkin.simd import prefetch
 
 _GRAM_BYTES = 5
 _MAX_BUCKET_BITS = 24

@@ -19,6 +19,10 @@ def check_destination(path: PathLike, *inputs: PathLike) -> None:
         raise TextkinError(f"{path} is a folder. Give the name of a file to write.")
     if not target.resolve().parent.is_dir():
         raise TextkinError(f"cannot write {path}: there is no folder {target.parent}. Create it, or choose another.")
+    if str(path) == "-":
+        raise TextkinError("this cannot be written to standard output. Give the name of a file.")
+    if (target.is_file() or not target.exists()) and not os.access(target.resolve().parent, os.W_OK):
+        raise TextkinError(f"cannot write {path}: its folder is read-only. Choose another.")
     if any(_would_replace(target, Path("/dev/stdin" if str(source) == "-" else source)) for source in inputs):
         raise TextkinError(f"{path} is an input of this command and would be lost. Choose another name with -o.")
 

@@ -16,21 +16,25 @@ from textkin.text.tokens import Tokens
 MAX_LENGTH = 16
 MIN_COUNT = 2
 MAX_GRAMS = 1_000_000
-SMOOTHING = 0.25
-"""Texts imagined for each gram and class, shared out as the classes' grams are overall."""
+SMOOTHING = 0.05
+"""Each class is mixed with this share of an average class's worth of all grams, which steadies small classes most."""
 
 
 @dataclass(frozen=True)
 class GramWeights:
     """A gram's weight for a class is the smoothed log-ratio of its rate there to its overall rate.
 
-    That weight is the same for all classes that never had the gram, so it is held as this `floor` and a sparse `lift`.
+    That weight is the same for all grams that a class never had, so it is held as this `floor` and a sparse `lift`.
     """
 
     index: HashIndex
     floor: Floats
     lift: Sparse
-    classes: int
+
+    @property
+    def classes(self) -> int:
+        """The number of classes."""
+        return len(self.floor)
 
     @classmethod
     def learn(
@@ -49,63 +53,51 @@ class GramWeights:
             tokens, labels, classes, max_length=max_length, min_count=min_count, max_grams=max_grams, n_jobs=n_jobs
         )
         counts = grams.counts.astype(np.float64)
-        imagined = SMOOTHING * classes
-        shares = counts.sum(axis=0) / max(counts.sum(), 1)
-        lift = np.log1p(counts.data / (imagined * shares[counts.indices]))
-        floor = -np.log1p(counts.sum(axis=1) / imagined)
+        sizes = counts.sum(axis=0)
+        imagined = SMOOTHING * max(sizes.mean(), 1)
+        overall = counts.sum(axis=1)[owners(counts.indptr)] / max(sizes.sum(), 1)
+        lift, floor = np.log1p(counts.data / (imagined * overall)), -np.log1p(sizes / imagined)
         matrix = Sparse(lift.astype(np.float32), counts.indices.astype(np.int32), counts.indptr.astype(np.int64))
-        return cls(HashIndex(grams.hashes), floor.astype(np.float32), matrix, classes)
+        return cls(HashIndex(grams.hashes), floor.astype(np.float32), matrix)
 
     def sums(self, tokens: Tokens) -> tuple[Floats, Ints]:
         """Return each class's sum of weights over each text's distinct grams, and how many grams those are."""
-        lifts, floors, matches = self.lifts(tokens)
-        return lifts + floors[:, None], matches
-
-    def lifts(self, tokens: Tokens) -> tuple[Floats, Floats, Ints]:
-        """The same with the sums in two parts: each class's lifts, and the floors that all classes share."""
-        lifts, floors = np.zeros((len(tokens), self.classes)), np.zeros(len(tokens))
+        lifts = np.zeros((len(tokens), self.classes))
         matches = np.zeros(len(tokens), np.int32)
         elements = tokens.words.hashes[tokens.ids]
         texts = owners(tokens.offsets)
-        last_text = np.zeros(len(self.floor), np.int32)
+        last_text = np.zeros(len(self.index), np.int32)
         ends, keys = np.arange(len(elements)), elements
         numbers = self.index.find(tokens.words.hashes)[tokens.ids]
         for _ in range(MAX_LENGTH):
-            going_on = _add_weights(numbers, ends, texts, self.floor, self.lift, last_text, (lifts, floors, matches))
+            going_on = _add_lifts(numbers, ends, texts, self.lift, last_text, lifts, matches)
             if not len(going_on):
                 break
             ends = ends[going_on] + 1
             keys = chain(keys[going_on], elements[ends])
             numbers = self.index.find(keys)
-        return lifts, floors, matches
+        return lifts + matches[:, None] * self.floor.astype(np.float64), matches
 
     def to_state(self) -> State:
         """What `from_state` needs. Grams are held only as hashes."""
-        return {"hashes": self.index.hashes, "floor": self.floor, "classes": self.classes, **self.lift._asdict()}
+        return {"hashes": self.index.hashes, "floor": self.floor, **self.lift._asdict()}
 
     @classmethod
     def from_state(cls, state: State) -> Self:
         """Rebuild and check what `to_state` gave."""
-        hashes, classes = stored_array(state, "hashes", np.uint64, None), int(state["classes"])
+        hashes, floor = stored_array(state, "hashes", np.uint64, None), stored_array(state, "floor", np.float32, None)
         values = stored_array(state, "values", np.float32, None)
-        columns = stored_array(state, "columns", np.int32, len(values), below=classes)
+        columns = stored_array(state, "columns", np.int32, len(values), below=len(floor))
         lift = Sparse(values, columns, stored_offsets(state, "offsets", len(values), len(hashes)))
-        return cls(HashIndex(hashes), stored_array(state, "floor", np.float32, len(hashes)), lift, classes)
+        return cls(HashIndex(hashes), floor, lift)
 
 
 @kernel
-def _add_weights(
-    numbers: Ints,
-    ends: Ints,
-    texts: Ints,
-    floor: Floats,
-    lift: Sparse,
-    last_text: Ints,
-    totals: tuple[Floats, Floats, Ints],
+def _add_lifts(
+    numbers: Ints, ends: Ints, texts: Ints, lift: Sparse, last_text: Ints, lifts: Floats, matches: Ints
 ) -> Ints:
-    """Add the weights of one length's grams. Returns which of them are known and have an element after them."""
+    """Add the lifts of one length's grams. Returns which of them are known and have an element after them."""
     values, columns, offsets = lift
-    lifts, floors, matches = totals
     going_on = np.empty(len(numbers), np.int64)
     found = 0
     for position in range(len(numbers)):
@@ -119,7 +111,6 @@ def _add_weights(
         if last_text[gram] != text + 1 and offsets[gram] < offsets[gram + 1]:
             last_text[gram] = text + 1
             matches[text] += 1
-            floors[text] += floor[gram]
             for entry in range(offsets[gram], offsets[gram + 1]):
                 lifts[text, columns[entry]] += values[entry]
     return going_on[:found]

@@ -21,6 +21,7 @@ from textkin.text.characters import (
     MARK,
     SPACE,
     SYMBOL,
+    UNSPACED,
     describe,
 )
 from textkin.text.index import HashIndex
@@ -29,6 +30,7 @@ from textkin.text.sparse import Sparse, tally
 
 CHARACTERS, DIGITS, CAPITALS, SYMBOLS = range(4)
 
+_SHORT_WORD, _FEW_WORDS = 2, 3
 _FNV_BASIS = np.uint64(0xCBF29CE484222325)
 _FNV_PRIME = np.uint64(0x100000001B3)
 
@@ -76,11 +78,21 @@ class Tokens:
         return tally(self.ids, self.offsets, len(self.words))
 
     def fingerprints(self) -> Hashes:
-        """A hash of each text that is the same for texts of the same tokens, in any order."""
-        sums, hashes = np.zeros(len(self.ids) + 1, np.uint64), self.words.hashes
+        """A hash of each text that its near-copies share: those of the same words, in any order.
+
+        Numbers, symbols and words such as "re" do not count, unless the text has little else.
+        """
+        hashes, kinds = self.words.hashes, self.words.kinds
         # Squaring breaks up the near-linear hashes of short words, whose sums would otherwise collide.
-        np.cumsum((hashes * (hashes ^ (hashes >> np.uint64(31))))[self.ids], out=sums[1:])
-        return np.diff(sums[self.offsets])
+        hashes = hashes * (hashes ^ (hashes >> np.uint64(31)))
+        counts = (kinds == UNSPACED) | ((kinds == LETTER) & (np.diff(self.words.offsets) > _SHORT_WORD))
+
+        def sums(values: Array) -> Hashes:
+            running = np.zeros(len(self.ids) + 1, np.uint64)
+            np.cumsum(values[self.ids], dtype=np.uint64, out=running[1:])
+            return np.diff(running[self.offsets])
+
+        return np.where(sums(counts) > _FEW_WORDS, sums(hashes * counts), sums(hashes))
 
     def take(self, rows: Ints) -> "Tokens":
         """The texts with these numbers, and only their words."""

@@ -46,6 +46,8 @@ class Member(ABC):
     name: ClassVar[str]
     prior_weight: ClassVar[float]
     """Its weight in the blend before any data is seen."""
+    prior_spread: ClassVar[float] = 0.25
+    """The standard deviation of that weight's logarithm."""
     cost: ClassVar[float]
     """The share of the held-out loss that it must save to be worth running."""
     trusted: ClassVar[bool]

@@ -27,7 +27,7 @@ class CompressionMember(Member):
 
     def __init__(self, examples: Examples, classes: int) -> None:
         self._labels, self._classes = examples.labels, classes
-        search = CompressionClassifier(k=min(NEIGHBOURS, len(examples.texts)), search="fast", n_jobs=1)
+        search = CompressionClassifier(k=NEIGHBOURS, search="fast", n_jobs=1)
         # Only its neighbours are used, and a fold may hold a single class, so it gets made-up labels.
         self._search = search.fit(examples.texts, np.arange(len(examples.texts)) % 2)
 

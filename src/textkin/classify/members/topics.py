@@ -36,7 +36,8 @@ class TopicsMember(Member):
         atlas = training.atlas
         assert atlas is not None
         ridge, held_out = Ridge.fit(training, partial(_vectors, atlas), atlas.space.size, "Fitting the topics member")
-        return cls(atlas, ridge), held_out
+        # Predicting needs none of a refinement's record, and the titles in it may be private.
+        return cls(Atlas(atlas.topics, atlas.credit), ridge), held_out
 
     def scores(self, texts: Sequence[str], tokens: Tokens) -> Floats:
         """Each class's margin, then the components."""

@@ -17,7 +17,6 @@ from textkin.kernels import Floats
 from textkin.text.tokens import Tokens
 
 _FAINT = 0.25
-_OVERLAP_WEIGHT = 0.1
 
 
 @dataclass(frozen=True)
@@ -44,7 +43,9 @@ class VocabularyMember(Member):
         names, texts, labels = background_rows(training.background, 0)
         if names:
             tokens = tokenise_all(texts, training.n_jobs)
-            sources.append(GramWeights.learn(tokens, labels, len(names), n_jobs=training.n_jobs))
+            # Sets that hold the training texts, sorted by class, would give their labels away.
+            fresh = np.flatnonzero(~np.isin(tokens.fingerprints(), training.tokens.fingerprints()))
+            sources.append(GramWeights.learn(tokens.take(fresh), labels[fresh], len(names), n_jobs=training.n_jobs))
         vectors = partial(_vectors, sources)
         ridge, held_out = Ridge.fit(training, vectors, _size(sources), "Fitting the vocabulary member")
         return cls(sources, ridge), held_out
@@ -73,8 +74,7 @@ def _vectors(sources: list[GramWeights], tokens: Tokens) -> Floats:
     columns = []
     lengths = 1 + np.diff(tokens.offsets)[:, None]
     for source in sources:
-        rates = source.lifts(tokens)[0] / lengths
-        overlap = rates.mean(axis=1, keepdims=True)
-        leaning = rates - overlap
-        columns += [leaning / np.sqrt(_FAINT**2 + (leaning**2).sum(axis=1, keepdims=True)), _OVERLAP_WEIGHT * overlap]
+        sums, matches = source.sums(tokens)
+        leaning, overlap = (sums - sums.mean(axis=1, keepdims=True)) / lengths, matches[:, None] / lengths
+        columns += [leaning / np.sqrt(_FAINT**2 + (leaning**2).sum(axis=1, keepdims=True)), overlap]
     return np.hstack(columns, dtype=np.float32)

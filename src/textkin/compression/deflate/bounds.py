@@ -15,8 +15,7 @@ import numpy as np
 
 from textkin.compression.deflate import format
 from textkin.compression.deflate.format import MAX_CODE_BITS, Tallies
-from textkin.compression.lowlevel import borrowing_kernel
-from textkin.kernels import Array, inline_kernel, kernel
+from textkin.kernels import Array, borrowing_kernel, inline_kernel, kernel
 
 uint = np.uint64
 

@@ -15,8 +15,8 @@ from numba.cpython.unsafe.numbers import trailing_zeros
 from textkin.compression.deflate import format
 from textkin.compression.deflate.automaton import Automaton
 from textkin.compression.deflate.format import LENGTH_SHIFT, LOW_BITS, MAX_MATCH, MIN_MATCH, Tallies
-from textkin.compression.lowlevel import borrowing_kernel, prefetch
-from textkin.kernels import Array, inline_kernel, kernel
+from textkin.kernels import Array, borrowing_kernel, inline_kernel, kernel
+from textkin.simd import prefetch
 
 uint, i32 = np.uint64, np.int32
 

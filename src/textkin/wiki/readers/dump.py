@@ -15,7 +15,7 @@ from pathlib import Path
 from typing import Any, BinaryIO
 
 from textkin import parallel
-from textkin.errors import TextkinError
+from textkin.errors import TextkinError, install_hint
 
 HEAD_BYTES = 1 << 16
 RECORD_LIMIT = 256 << 20
@@ -96,7 +96,7 @@ class Dump:
                 if find_spec("indexed_bzip2"):
                     unpack = _parallel_bzip2
                 else:
-                    self.remarks.append('To unpack bzip2 on all cores, run: pip install "textkin[dumps]"')
+                    self.remarks.append(f"An extra unpacks bzip2 on all cores. {install_hint('dumps')}")
             content = stack.enter_context(unpack(file)) if unpack else file
             yield io.BufferedReader(_Watched(self, file, content, advance), HEAD_BYTES)
 
