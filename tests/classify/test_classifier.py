@@ -101,14 +101,15 @@ def test_a_member_that_is_left_out_costs_nothing(news, monkeypatch):
     assert model.score(*news) == 1
 
 
-def test_compression_is_screened_on_a_subsample(monkeypatch):
+def test_compression_is_screened_on_a_subsample(toy_atlas, monkeypatch):
     monkeypatch.setattr("textkin.classify.training.SCREENING_ROWS", 100)
     sizes, fit = [], CompressionMember.fit
     monkeypatch.setattr(CompressionMember, "fit", lambda training: sizes.append(len(training.labels)) or fit(training))
     texts, labels = toy.task(200, seed=0)
-    model = TextClassifier(None, keep_examples=True).fit(texts, random.Random(0).sample(labels, 400))
+    labels = [*random.Random(0).sample(labels, 390), *range(2, 12)]  # the subsample will lack some of these classes
+    model = TextClassifier(toy_atlas, keep_examples=True).fit(texts, labels)
     assert sizes == [100]
-    assert model.members_ == ["linear"]
+    assert "compression" not in model.members_
 
 
 @pytest.mark.parametrize("member", ["linear", "topics", "grams", "compression"])

@@ -1,7 +1,5 @@
 """Each part of the ensemble against the library or the plain lines that it must equal."""
 
-from types import SimpleNamespace
-
 import numpy as np
 import pytest
 import xgboost
@@ -15,6 +13,7 @@ from textkin.classify import svm, trees
 from textkin.classify.evaluation import Evaluation
 from textkin.classify.features import Vocabulary
 from textkin.classify.folds import NEVER_HELD, deal
+from textkin.classify.members.base import Training
 from textkin.classify.ridge import PENALTY, Ridge
 from textkin.text.sparse import times_dense
 from textkin.text.tokens import tokenise
@@ -57,7 +56,7 @@ def test_svms_equal_liblinear(news, monkeypatch):
 
 def test_ridge_equals_scikit_learn(news):
     tokens, labels = tokenise(news[0]), np.arange(40) // 8
-    training = SimpleNamespace(tokens=tokens, labels=labels, classes=5, folds=deal(tokens, labels, 0), seed=0, n_jobs=1)
+    training = Training(None, tokens, labels, 5, deal(tokens, labels, 0), None, None, seed=0, n_jobs=1)
 
     def vectors(some):
         return np.sin(some.census, dtype=np.float32)

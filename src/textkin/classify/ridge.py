@@ -43,7 +43,7 @@ class Ridge:
         ]
 
         # Each class counts the same in all, or a small one would be regularised away.
-        emphasis = np.sqrt(len(training.labels) / classes / np.bincount(training.labels), dtype=np.float32)
+        emphasis = np.sqrt(len(training.labels) / classes / training.class_sizes, dtype=np.float32)
 
         def measure(task: tuple[int, Ints]) -> Floats:
             return _moments(vectors(training.tokens.take(task[1])), training.labels[task[1]], emphasis)

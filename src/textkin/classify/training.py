@@ -96,7 +96,7 @@ def _screen(training: Training, plan: Plan) -> dict[str, str]:
 
 
 def _fit_members(training: Training, names: list[str]) -> Stacking:
-    uneven = np.ptp(np.bincount(training.labels)) > 0
+    uneven = np.ptp(training.class_sizes) > 0
     fitted = [PARTS[name].fit(training) for name in names + [Balance.name] * int(uneven)]
     return Stacking(training, [member for member, _ in fitted], {member.name: scores for member, scores in fitted})
 

@@ -30,7 +30,7 @@ class Balance(Member):
     @classmethod
     def fit(cls, training: Training) -> tuple[Self, Floats]:
         """Folds keep the classes' proportions, so one handicap serves them all."""
-        handicaps = -np.log(np.bincount(training.labels), dtype=np.float32)
+        handicaps = -np.log(training.class_sizes, dtype=np.float32)
         return cls(handicaps), np.tile(handicaps, (len(training.folds.held), 1))
 
     def scores(self, texts: Sequence[str], tokens: Tokens) -> Floats:

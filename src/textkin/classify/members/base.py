@@ -5,6 +5,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import ClassVar, Self
 
+import numpy as np
+
 from textkin.atlas.atlas import Atlas
 from textkin.classify.folds import Folds
 from textkin.files.container import State
@@ -38,6 +40,11 @@ class Training:
     background: Background | None
     seed: int
     n_jobs: int | None
+
+    @property
+    def class_sizes(self) -> Ints:
+        """The rows of each class, but at least 1: a subsample may lack a class."""
+        return np.maximum(np.bincount(self.labels, minlength=self.classes), 1)
 
 
 class Member(ABC):
