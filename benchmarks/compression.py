@@ -16,7 +16,7 @@ import numpy as np
 from benchmarks.datasets import Rows, read, skip_without_data
 from benchmarks.measuring import best_seconds
 from textkin import CompressionClassifier, DictionaryClassifier
-from textkin.parallel import thread_count
+from textkin.parallel import spans, thread_count
 
 PUBLISHED_NEAREST = {"r8": 91.3, "r52": 85.2, "ohsumed": 36.5}
 EXACT_SPEED_UPS = {"agnews": 10, "searchsnippets": 10, "r8": 5, "ohsumed": 5, "thucnews": None, "20ng": None}
@@ -73,10 +73,12 @@ def accuracy() -> None:
 
 
 def newsgroups() -> None:
-    """The same on 20 Newsgroups, which takes longer than all the rest."""
-    test = read("20ng", "test")
-    score = 100 * nearest(read("20ng", "train")).score(test.texts, test.labels)
-    show("20ng: exact accuracy", f"{score:.2f}", "none (published: 60.7)")
+    """The same on 20 Newsgroups. It is the slowest by far, so it goes in random order and reports on the way."""
+    model, test, right = nearest(read("20ng", "train")), read("20ng", "test"), 0
+    test = sample(test, len(test.texts))
+    for span in spans(len(test.texts), 500):
+        right += np.sum(model.predict(test.texts[span]) == test.labels[span])
+        show(f"20ng: exact accuracy, {span.stop:,} rows", f"{100 * right / span.stop:.2f}", "none (published: 60.7)")
 
 
 def exact() -> None:
