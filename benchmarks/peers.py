@@ -1,5 +1,6 @@
 """The tools that textkin is measured against, set up as the datasets' protocol says."""
 
+import random
 import re
 import tempfile
 from pathlib import Path
@@ -32,7 +33,8 @@ class FastText:
         self.classes = sorted(set(labels))
         with tempfile.TemporaryDirectory() as folder:
             path = Path(folder, "train.txt")
-            rows = zip(labels, self._words(texts), strict=True)
+            rows = list(zip(labels, self._words(texts), strict=True))
+            random.Random(0).shuffle(rows)  # it learns in file order, and many datasets are sorted by class
             path.write_text(
                 "".join(f"__label__{self.classes.index(label)} {words}\n" for label, words in rows), "utf-8"
             )
